@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
-from core.arrays import Codes
+from core.arrays import Bools, Codes, Ints
 from core.errors import InvalidInput
 from core.numbering import Numbering, Texts, Words, as_texts, hash_texts, texts_match
 from core.parallel import map_chunks, slices
@@ -73,29 +73,38 @@ def encode(columns: Sequence[Column]) -> tuple[Codes, Labels]:
                 f"The label in row {row} of column {quoted(column.name)} is missing."
             )
     arrays, in_json = _of_one_type(arrays, inline=isinstance(columns[0].source, Cells))
-    cells = pa.chunked_array([chunk for cells in arrays for chunk in cells.chunks], arrays[0].type)
-    pieces = [chunk[run] for chunk in cells.chunks for run in slices(len(chunk), _MANY)]
-    codes = np.empty(len(cells), np.int32)
-    outs = np.split(codes, np.cumsum([len(piece) for piece in pieces[:-1]], dtype=int))
-
-    names = None
-    if len(cells) >= _MANY:
-        if (names := _rank_close_integers(cells, pieces, outs)) is not None:
-            return codes.reshape(len(columns), -1), Labels(names)
-        names = _number_by_hash(pieces, outs)
-    if names is None:
-        coded = cells.dictionary_encode().combine_chunks()
-        codes[:], names = coded.indices, coded.dictionary
-    order = pc.array_sort_indices(names).to_numpy()
-    rank = np.empty(len(order), dtype=np.int32)
-    rank[order] = np.arange(len(order), dtype=np.int32)
-    _each(lambda out: np.copyto(out, rank.take(out)), outs)
-    return codes.reshape(len(columns), -1), Labels(names.take(order), in_json)
+    codes, names = _rank([chunk for cells in arrays for chunk in cells.chunks], arrays[0].type)
+    return codes.reshape(len(columns), -1), Labels(names, in_json)
 
 
 def warm_up() -> None:
     """Reach the kernels that only long columns call."""
     _number_by_hash([pa.array(["a"])], [np.empty(1, np.int32)])
+
+
+def _rank(chunks: list[pa.Array], cell_type: pa.DataType) -> tuple[Codes, pa.Array]:
+    """Each cell's place among the sorted distinct cells, and those."""
+    codes = np.empty(sum(map(len, chunks)), np.int32)
+    if any(pa.types.is_dictionary(chunk.type) for chunk in chunks):
+        return codes, _rank_by_dictionary(chunks, _cut(codes, chunks))
+    pieces = [chunk[run] for chunk in chunks for run in slices(len(chunk), _MANY)]
+    outs, names = _cut(codes, pieces), None
+    if len(codes) >= _MANY:
+        if (names := _rank_close_integers(pieces, outs)) is not None:
+            return codes, names
+        names = _number_by_hash(pieces, outs)
+    if names is None:
+        coded = pa.chunked_array(chunks, cell_type).dictionary_encode().combine_chunks()
+        codes[:], names = coded.indices, coded.dictionary
+    order = pc.array_sort_indices(names).to_numpy()
+    rank = np.empty(len(order), dtype=np.int32)
+    rank[order] = np.arange(len(order), dtype=np.int32)
+    _each(lambda out: np.copyto(out, rank.take(out)), outs)
+    return codes, names.take(order)
+
+
+def _cut(codes: Codes, pieces: list[pa.Array]) -> list[Codes]:
+    return np.split(codes, np.cumsum([len(piece) for piece in pieces[:-1]], dtype=int))
 
 
 def _each(work: Callable[..., T], *lists: Sequence[Any]) -> list[T]:
@@ -104,18 +113,42 @@ def _each(work: Callable[..., T], *lists: Sequence[Any]) -> list[T]:
     return map_chunks(lambda index: work(*calls[index]), len(calls), progress=False)
 
 
-def _rank_close_integers(
-    cells: pa.ChunkedArray, pieces: list[pa.Array], outs: list[Codes]
-) -> pa.Array | None:
+def _rank_by_dictionary(chunks: list[pa.Array], outs: list[Codes]) -> pa.Array:
+    """Only the dictionaries' texts need comparing: those that some cell refers to."""
+
+    def in_use(chunk: pa.DictionaryArray) -> Bools:
+        used = np.zeros(len(chunk.dictionary), bool)
+        used[chunk.indices.to_numpy()] = True
+        return used
+
+    def fill(chunk: pa.DictionaryArray, used: Bools, ranks: Codes, out: Codes) -> None:
+        rank = np.empty(len(used), np.int32)
+        rank[used] = ranks
+        rank.take(chunk.indices.to_numpy(), out=out, mode="clip")
+
+    coded = _each(pc.dictionary_encode, chunks)
+    flags = _each(in_use, coded)
+    texts = _each(lambda chunk, used: chunk.dictionary.filter(used), coded, flags)
+    ranks, names = _rank(texts, pa.string())
+    _each(fill, coded, flags, _cut(ranks, texts), outs)
+    return names
+
+
+def _rank_close_integers(pieces: list[pa.Array], outs: list[Codes]) -> pa.Array | None:
     """Integers from a range no longer than the data need neither hashing nor sorting."""
-    if not pa.types.is_integer(cells.type):
+    if not pa.types.is_integer(pieces[0].type):
         return None
     values = [piece.to_numpy() for piece in pieces]
-    low, high = int(min(_each(np.min, values))), int(max(_each(np.max, values)))
-    if high - low > len(cells):
+    lows, highs = zip(*_each(lambda own: (own.min(), own.max()), values), strict=True)
+    low, high = int(min(lows)), int(max(highs))
+    if high - low > sum(map(len, values)):
         return None
     present = np.zeros(high - low + 1, bool)
-    _each(lambda own: present.put(own - low, True), values)
+
+    def mark(own: Ints) -> None:
+        present[own - low] = True
+
+    _each(mark, values)
     rank = present.cumsum(dtype=np.int32) - 1
     _each(lambda own, out: rank.take(own - low, out=out, mode="clip"), values, outs)
     return pa.array(np.flatnonzero(present) + low)
@@ -155,4 +188,4 @@ def _of_one_type(arrays: list[pa.ChunkedArray], inline: bool) -> tuple[list[pa.C
         in_json = [a if a.type == pa.json_() else as_json(a.to_pylist()) for a in arrays]
         return [pa.chunked_array(cells.cast(pa.string())) for cells in in_json], True
     # In a file, 7 in a column of numbers and 7 in a column of words are one label.
-    return [cells.cast(pa.string()) for cells in arrays], False
+    return [a if pa.types.is_dictionary(a.type) else a.cast(pa.string()) for a in arrays], False

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -33,6 +35,22 @@ def check(rows, piece, collide=False):
 @given(data=st.data(), piece=st.sampled_from([2, 5, 1000]))
 def test_every_way_of_numbering_gives_sorted_ranks(label, data, piece):
     check(data.draw(st.lists(st.tuples(label, label), min_size=1, max_size=30)), piece)
+
+
+@given(st.lists(st.tuples(texts, texts | st.just("7"), st.integers(6, 8)), min_size=2, max_size=30))
+def test_dictionaries_give_the_ranks_of_their_texts(rows):
+    coded, plain, numbers = map(pa.array, zip(*rows, strict=True))
+    # The first row is left out, but its text stays in a dictionary.
+    middle = len(rows) // 2
+    coded = pa.chunked_array(
+        [part.dictionary_encode() for part in (coded[:middle], coded[middle:])]
+    )
+    source = SimpleNamespace(read=lambda names: pa.table([coded, plain, numbers], names)[1:])
+    codes, found = labels.encode([Column(name, "text", source) for name in "abc"])
+    cells = [list(map(str, row)) for row in rows[1:]]
+    names = sorted({label for row in cells for label in row})
+    assert found.to_list(range(len(found))) == names
+    assert codes.T.tolist() == [[names.index(label) for label in row] for row in cells]
 
 
 @pytest.mark.parametrize("pair", [("a", "b"), ("a", "a\0"), ("same start 1", "same start 2")])
