@@ -30,6 +30,10 @@ class Options(BaseModel):
         defer_build=True,
     )
 
+    def settle(self, name: str, value: object) -> None:
+        """In a validator, fill in a default that depends on the rest, so that the job shows it."""
+        self.__dict__[name] = value
+
 
 def _whole(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
