@@ -16,14 +16,17 @@ from core.cascade.tree import Scale, Shape, depth, part_sizes, scales_of
 from core.errors import InvalidInput
 from core.jit import kernel
 from core.parallel import map_chunks, slices
+from core.prefetch import prefetch
 
 # Sums of this much, times a count of samples, still fit a float.
 LARGEST_VALUE = 1e280
 # A long signal's finest scales are done in blocks of 2^9 samples, which stay in the first cache.
 _BLOCK_DEPTH = 9
 _BLOCKS_PER_CHUNK = 1024
-# A block is joined until it has 2^5 boxes. Fewer would not fill the vector registers.
-_LEFT_DEPTH = 5
+# A block is joined until it has 2^3 boxes. Fewer would not fill the vector registers.
+_LEFT_DEPTH = 3
+# The samples in a cache line.
+_LINE = 8
 
 
 @dataclass(frozen=True)
@@ -173,6 +176,9 @@ def _join_run(
             level = sums[boxes : 2 * boxes] if boxes > left else masses[block * left :][:left]
             start = (len(edges) - 1) * boxes - 1 + before
             found = coefficients[start : start + len(parts) - boxes]
+            # Spread over the scales, so that memory is never idle while they are computed.
+            for ahead in range(len(sums) - 2 * boxes, len(sums) - boxes, _LINE):
+                prefetch(signal, edges[block] + 2 * len(sums) + ahead)
             negative |= join_row(parts, level, found, sizes[boxes : 2 * boxes])
             parts, boxes = level, boxes // 2
             before = block * boxes

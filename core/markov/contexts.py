@@ -21,6 +21,7 @@ from core.errors import InvalidInput
 from core.jit import kernel
 from core.markov.transitions import BREAK, Transitions, require_room
 from core.parallel import map_chunks, slices
+from core.simd import inlined
 
 # Unsigned, which spares every look-up numba's test for a negative index.
 Indices = NDArray[np.uint32]
@@ -158,7 +159,7 @@ def _group(
     return int(bounds[mask + 1])
 
 
-@kernel(forceinline=True, _nrt=False)
+@inlined
 def _counts(rows: Codes, weights: Floats, row: int) -> bool:
     whole = (rows[row, -1] != BREAK) & (rows[row, -2] != BREAK)
     return bool(whole & (len(weights) == 0 or weights[row] > 0))
@@ -170,7 +171,7 @@ def hash_pair(a: int, b: int, bits: int) -> np.uint64:
     return (key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits)
 
 
-@kernel(forceinline=True, _nrt=False)
+@inlined
 def _find_slot(
     table: Indices, bits: int, firsts: Indices, seconds: Indices, a: int, b: int
 ) -> np.uint64:

@@ -45,7 +45,7 @@ def build_sampler(tensor: SparseTensor) -> Sampler:
     return Sampler(cells, firsts, table, bits, tensor.memory, tensor.shortest)
 
 
-@kernel(forceinline=True, _nrt=False)
+@kernel(forceinline=True)
 def draw(cells: Cells, start: int, count: int, position: float) -> int:
     """The state at `position`, which is uniform on [0, count)."""
     index = min(int(position), count - 1)
@@ -54,7 +54,7 @@ def draw(cells: Cells, start: int, count: int, position: float) -> int:
     return int(own if position - index < cell["cut"] else alias)
 
 
-@kernel(forceinline=True, _nrt=False)
+@kernel(forceinline=True)
 def find_context(table: Indices, bits: int, parent: int, oldest: int) -> np.uint64:
     """The context's slot, or else the free slot where it belongs."""
     slot = hash_pair(parent, oldest, bits)

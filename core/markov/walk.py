@@ -8,15 +8,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Codes, Floats, Ints
+from core.draws import Key, root_key, uniform
 from core.execution import report, require_memory
 from core.jit import kernel
+from core.markov.contexts import hash_pair
 from core.markov.sampling import CELL, Cells, Sampler, balance, build_sampler, draw, find_context
 from core.markov.sparse import SparseTensor
 from core.parallel import map_chunks, slices
-from core.streams import stream
+from core.prefetch import prefetch
 
 _CHECKPOINTS = 60
 _CHUNK_STEPS = 2**21
+_WINDOW = 2**11
+_UNKNOWN = -1
+# A leg's next place in the window and its current state. Then the longest context found so far:
+# its length, the older state that may extend it, its run of cells and the position drawn in that.
+_LEG = np.dtype(
+    [
+        ("place", np.uint32),
+        ("state", np.uint32),
+        ("length", np.int32),
+        ("older", np.int32),
+        ("start", np.uint32),
+        ("count", np.uint32),
+        ("position", np.float64),
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -60,7 +77,7 @@ def walk(
     counts, recent = np.ones((walkers, n), np.int64), np.empty((walkers, buffer), np.int32)
     settled = np.empty((walkers, n), CELL)
     trajectories = np.empty((walkers, min(trajectory_length, steps + 1)), np.int32)
-    streams = [stream(seed, "walker", walker) for walker in range(walkers)]
+    keys = [root_key(seed, "walker", walker) for walker in range(walkers)]
     current = [0] * walkers
 
     def advance(start: int, stop: int) -> None:
@@ -68,7 +85,7 @@ def walk(
 
         def run(group: int) -> None:
             for w in range(walkers)[groups[group]]:
-                own = (counts[w], settled[w], recent[w], trajectories[w], streams[w])
+                own = (counts[w], settled[w], recent[w], trajectories[w], keys[w])
                 current[w] = _advance(sampler, damping, *own, current[w], start, stop)
 
         map_chunks(run, len(groups), progress=False)
@@ -101,7 +118,7 @@ def _advance(
     settled: Cells,
     recent: Codes,
     trajectory: Codes,
-    rng: np.random.Generator,
+    key: Key,
     state: int,
     step: int,
     stop: int,
@@ -110,46 +127,100 @@ def _advance(
 
     The table is rebuilt whenever the list is full, so memory does not grow with the steps.
     """
-    cells, firsts, table, bits, memory, shortest = sampler
     n = len(counts)
     if step == 0:
-        state = draw(cells, 0, n, rng.random() * n)
+        state = draw(sampler.cells, 0, n, uniform(key, 0) * n)
         trajectory[:1] = state
-    follow_scale, jump_scale = 1 / damping, n / (1 - damping)
     while step < stop:
-        listed = step % len(recent)
-        before = step - listed + n
-        if listed == 0:
+        first = step % len(recent)
+        last = min(first + _WINDOW, first + stop - step, len(recent))
+        if first == 0:
             for i in range(n):
-                settled[i]["cut"], settled[i]["own"] = counts[i] / before, i
+                settled[i]["cut"], settled[i]["own"] = counts[i] / (step + n), i
             balance(settled)
-        settled_scale = n / before
-        for _ in range(min(stop - step, len(recent) - listed)):
-            chance = rng.random()
-            if chance >= damping:
-                state = draw(cells, 0, n, (chance - damping) * jump_scale)
-            else:
-                start, count = firsts[state, 0], firsts[state, 1]
-                length, position = 1 if count else 0, chance * follow_scale
-                while length:
-                    # Drawn before it is known to be needed, so that two cache misses overlap.
-                    state = draw(cells, start, count, position * count)
-                    if length == memory:
-                        break
-                    visit = rng.random() * (before + listed)
-                    if visit < listed:
-                        older = recent[int(visit)]
-                    else:
-                        older = draw(settled, 0, n, (visit - listed) * settled_scale)
-                    slot = find_context(table, bits, start, older)
-                    if not table[slot, 3]:
-                        break
-                    start, count, length = table[slot, 2], table[slot, 3], length + 1
-                if length < shortest:
-                    state = draw(cells, 0, n, position * n)
-            counts[state] += 1
-            recent[listed] = state
-            listed, step = listed + 1, step + 1
+        _fill_window(sampler, damping, settled, recent[:last], key, state, step - first, first)
+        for state in recent[first:last]:
+            counts[np.uint32(state)] += 1
+            step += 1
             if step < len(trajectory):
                 trajectory[step] = state
     return state
+
+
+@kernel
+def _fill_window(
+    sampler: Sampler,
+    damping: float,
+    settled: Cells,
+    recent: Codes,
+    key: Key,
+    state: int,
+    before: int,
+    first: int,
+) -> None:
+    """Fill `recent[first:]`, where `recent` starts after `before` steps.
+
+    One step after another would be a chain of cache misses. But a jump forgets the current state,
+    so the legs between jumps advance side by side, a step a round, and their misses overlap. A leg
+    that draws a visit which is not yet known waits for it. Draws go by the step's number, so the
+    walk is the very one that single steps would make.
+    """
+    cells, firsts, table, bits, memory, shortest = sampler
+    n, size = len(settled), len(recent) - first
+    window, chances, stretch = recent[first:], np.empty(size), 1 / damping
+    for i in range(size):
+        chances[i] = uniform(key, 1 + (before + first + i) * memory)
+    legs, count = np.empty(size + 1, _LEG), 0
+    for i in range(size):
+        jumps = chances[i] >= damping
+        legs[count]["place"], legs[count]["state"] = i, state
+        count += (state != _UNKNOWN) & (not jumps)
+        state = _UNKNOWN
+        if jumps:
+            state = draw(cells, 0, n, (chances[i] - damping) * (n / (1 - damping)))
+        window[i] = state
+
+    while count:
+        for i in range(count):
+            leg = legs[i]
+            leg["start"], leg["count"] = firsts[leg["state"], 0], firsts[leg["state"], 1]
+            leg["length"] = leg["count"] > 0
+        for age in range(1, memory):
+            for i in range(count):
+                leg = legs[i]
+                if leg["length"] != age:
+                    continue
+                listed = first + leg["place"]
+                visit = uniform(key, 1 + (before + listed) * memory + age) * (n + before + listed)
+                if visit < listed:
+                    leg["older"] = recent[np.uint64(visit)]
+                else:
+                    leg["older"] = draw(settled, 0, n, (visit - listed) * (n / (n + before)))
+                # The context found so far is often the last, so its cell is asked for as well.
+                prefetch(cells, leg["start"] + int(chances[leg["place"]] * stretch * leg["count"]))
+                prefetch(table, hash_pair(leg["start"], leg["older"], bits))
+            for i in range(count):
+                leg = legs[i]
+                if leg["length"] != age:
+                    continue
+                slot = find_context(table, bits, leg["start"], leg["older"])
+                seen = table[slot, 3] > 0
+                leg["start"] = table[slot, 2] if seen else leg["start"]
+                leg["count"] = table[slot, 3] if seen else leg["count"]
+                leg["length"] = _UNKNOWN if leg["older"] == _UNKNOWN else age + seen
+        for i in range(count):
+            leg = legs[i]
+            if leg["length"] < shortest:
+                leg["start"], leg["count"] = 0, n
+            leg["position"] = chances[leg["place"]] * stretch * leg["count"]
+            prefetch(cells, leg["start"] + int(leg["position"]))
+        going = 0
+        for i in range(count):
+            leg = legs[i]
+            place, state = np.int64(leg["place"]), leg["state"]
+            if leg["length"] != _UNKNOWN:
+                window[place] = state = draw(cells, leg["start"], leg["count"], leg["position"])
+                place += 1
+            legs[going]["place"], legs[going]["state"] = place, state
+            going += bool(place < size and window[place] == _UNKNOWN)
+        count = going

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 from scipy import stats
 from scipy.integrate import solve_ivp
 
+from core import draws
+from core.draws import root_key
 from core.execution import Execution, executing
 from core.markov.drift import drift
 from core.markov.pagerank import pagerank
-from core.markov.sampling import CELL, balance
+from core.markov.sampling import CELL, balance, build_sampler, draw, find_context
 from core.markov.walk import walk
 from tests.core.markov.oracles import (
     contract,
@@ -63,6 +65,36 @@ def test_short_trajectories_have_their_exact_law(memory, unseen, damping):
             observed.append(seen[path])
             expected.append(walkers * chance)
     assert stats.power_divergence(observed, expected).pvalue > 1e-3
+
+
+def single_steps(tensor, damping, steps):
+    """The walk with the same draws, one step after another, while all its visits are listed."""
+    cells, firsts, table, bits, memory, shortest = build_sampler(tensor)
+    n, key = len(tensor.teleport), root_key(1, "walker", 0)
+    path = [draw(cells, 0, n, draws.uniform(key, 0) * n)]
+    for step in range(steps):
+        chance, *visits = (draws.uniform(key, 1 + step * memory + age) for age in range(memory))
+        if chance >= damping:
+            path.append(draw(cells, 0, n, (chance - damping) / (1 - damping) * n))
+            continue
+        history = [*path[1:], *range(n)]
+        runs = [firsts[path[-1]]]
+        for visit in visits:
+            older = history[int(visit * len(history))]
+            runs.append(table[find_context(table, bits, runs[-1][0], older), 2:])
+        runs = list(itertools.takewhile(lambda run: run[1], runs))
+        start, count = map(int, runs[-1]) if len(runs) >= shortest else (0, n)
+        path.append(draw(cells, start, count, chance / damping * count))
+    return path
+
+
+@pytest.mark.parametrize("damping", [0.0, 0.5, 0.95, 1.0])
+@pytest.mark.parametrize(("memory", "unseen"), [(1, "backoff"), (2, "teleport"), (3, "backoff")])
+def test_legs_side_by_side_make_the_walk_of_single_steps(memory, unseen, damping):
+    rows = np.random.default_rng(memory).integers(7, size=(20 * memory, memory + 1))
+    tensor = tensor_of(rows, 8, unseen=unseen)
+    found = walk_on(tensor, damping=damping, steps=4000, trajectory_length=4001)
+    assert found.trajectories[0].tolist() == single_steps(tensor, damping, 4000)
 
 
 def test_an_urn_stays_a_martingale_past_many_rebuilds_of_the_counts():
