@@ -47,7 +47,7 @@ def rows() -> Iterator[Row]:
     yield _row(
         "Scaling law and straight line, 2e6 pairs",
         PLAIN,
-        lambda: [line.slope.estimate for line in _lines(x1, x2)],
+        lambda: [line.slope for line in _lines(x1, x2)],
         lambda: [stats.linregress(*pair).slope for pair in ((np.log(x1), np.log(x2)), (x1, x2))],
     )
     yield _row("Description, 2e6 values", PLAIN, lambda: _describe(a), lambda: _plain_describe(a))

@@ -63,22 +63,23 @@ def scaling(n: int) -> Trial:
     def trial(rng: Generator) -> dict:
         x = 1 + rng.pareto(1, n)
         y = x**0.75 * np.exp(rng.normal(0, 0.2 + 0.1 * np.log(x)))
-        slope = fit_scaling(x, y).logs.slope
-        return {"b": (0.75, slope.estimate, slope.interval)}
+        line = fit_scaling(x, y).logs
+        return {"b": (0.75, line.slope, line.slope_interval)}
 
     return trial
 
 
-def noise(shape: tuple[int, ...], beta: float) -> Trial:
+def noise(shape: tuple[int, ...], beta: float, tail: float | None = None) -> Trial:
     # A corner of a larger periodic field, so that its own ends do not meet.
     whole = [2 * side for side in shape]
     radius = np.sqrt(sum(f**2 for f in np.meshgrid(*map(np.fft.fftfreq, whole), indexing="ij")))
     radius.flat[0] = np.inf
 
     def trial(rng: Generator) -> dict:
-        field = np.fft.ifftn(np.fft.fftn(rng.normal(size=whole)) * radius ** (-beta / 2)).real
+        shocks = rng.pareto(tail, whole) if tail else rng.normal(size=whole)
+        field = np.fft.ifftn(np.fft.fftn(shocks) * radius ** (-beta / 2)).real
         found = fit_noise(field[tuple(map(slice, shape))])
-        return {"β": (beta, found.whole.beta, found.interval)}
+        return {"β": (beta, found.whole.beta, found.beta_interval)}
 
     return trial
 
@@ -96,6 +97,7 @@ CASES: dict[str, Trial] = {
     "20 pairs, uneven scatter": scaling(20),
     "1,000 pairs, uneven scatter": scaling(1000),
     "Pink series, 4,096": noise((4096,), 1),
+    "The same, of Pareto shocks with infinite variance": noise((4096,), 1, 1.5),
     "Series with β = 3, 4,096": noise((4096,), 3),
     "Image with β = 2, 128²": noise((128, 128), 2),
 }

@@ -1,7 +1,6 @@
 """The exponent of 1/f^β noise, by regression on the log periodogram (Robinson 1995).
 
-Hann's taper keeps low frequencies from leaking into high ones, which would cap β at 2. Working in
-logs keeps a few sharp peaks, such as a daily cycle, from pulling the line.
+Working in logs keeps a few sharp peaks, such as a daily cycle, from pulling the line.
 """
 
 import functools
@@ -9,16 +8,14 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-import scipy.fft
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import spence
 
 from core.arrays import Bools, Floats, Ints
 from core.errors import InvalidInput
 from core.estimates import normal_reach
-from core.execution import current
 from core.jit import kernel
-from core.parallel import map_chunks, slices
+from core.powerlaw.periodogram import periodogram
 from core.powerlaw.regression import least_squares
 
 MIN_SIDE = 32
@@ -30,8 +27,8 @@ _UNBENT = 1 / 8
 # For values within ±1, power below this many times their number is rounding error.
 _ROUNDING = 1e-28
 _BINS = 60
-# Pixels that are tapered and transformed together, while they are in the cache.
-_STRIP = 2**16
+# What leaks through the taper falls as f^−6, and hides any spectrum that is as steep.
+_STEEPEST = 5.5
 # The squared correlations of tapered Fourier coefficients, from two places below to two above.
 _COHERENCE = np.array([1 / 36, 4 / 9, 1, 4 / 9, 1 / 36])
 
@@ -49,7 +46,7 @@ class Slope:
 @dataclass(frozen=True)
 class Noise:
     whole: Slope
-    interval: tuple[float, float]
+    beta_interval: tuple[float, float]
     halves: list[Slope]
     """Below and above the band's geometric middle; empty if either has too few frequencies."""
     frequencies: Floats
@@ -81,7 +78,7 @@ def fit_noise(
     """Fit power ∝ f^−β to an evenly sampled series, or to an image with f the radial frequency."""
     values = np.asarray(signal, np.float64)
     check_shape(values.shape)
-    frequencies, power = _periodogram(values)
+    frequencies, power, crowding = periodogram(values)
     side = min(values.shape)
     low = max(_LEAST_CYCLES / side, (min_frequency or 0) / sample_rate)
     high = max_frequency / sample_rate if max_frequency else max(_UNBENT, 64 / side, 4 * low)
@@ -94,13 +91,11 @@ def fit_noise(
         )
     heights = power[in_band]
     if not (heights > _ROUNDING * values.size).mean() > 0.5:
-        raise InvalidInput(
-            "Most of the band holds no power, so the data are a smooth or repeating pattern with "
-            "no noise to measure. Check the column and the band."
-        )
+        raise _no_noise()
     x, y = np.log(band), np.log(np.maximum(heights, _ROUNDING * values.size) / mean_power)
     # Two log periodogram values have the covariance Li₂(coherence).
     variance = spence(1 - functools.reduce(np.outer, [_COHERENCE] * values.ndim)).sum()
+    variance *= crowding
 
     def slope(part: Bools | slice) -> tuple[Slope, float]:
         line = least_squares(x[part], y[part])
@@ -111,6 +106,11 @@ def fit_noise(
     is_lower = x < (x.min() + x.max()) / 2
     parts = is_lower, ~is_lower
     is_wide = all(part.sum() >= _MIN_FREQUENCIES and np.ptp(x[part]) > 0.1 for part in parts)
+    # The lower half alone is short enough to be steep by chance, but then it is rough too.
+    lower = least_squares(x[is_lower], y[is_lower])
+    is_smooth = is_wide and lower.residual_scatter < 0.1 * is_lower.sum()
+    if whole.beta > _STEEPEST or (is_smooth and -lower.slope > _STEEPEST):
+        raise _no_noise()
     reach = normal_reach(confidence) * whole.standard_error
     sums = _bin_sums(frequencies, power, np.geomspace(2 / side, 0.5, _BINS + 1))
     counts, centres, means = sums[sums[:, 0] > 0].T
@@ -129,6 +129,13 @@ def fit_noise(
     )
 
 
+def _no_noise() -> InvalidInput:
+    return InvalidInput(
+        "The data are a smooth or repeating pattern, with no noise to measure in most of the band. "
+        "Check the column and the band, or take differences, which lowers β by 2."
+    )
+
+
 def check_shape(shape: tuple[int, ...]) -> None:
     if len(shape) not in (1, 2) or min(shape) < MIN_SIDE:
         raise InvalidInput(
@@ -136,66 +143,6 @@ def check_shape(shape: tuple[int, ...]) -> None:
             f"{MIN_SIDE} values, or an image of at least {MIN_SIDE} × {MIN_SIDE}.",
             field="data",
         )
-
-
-def _periodogram(values: Floats) -> tuple[Floats, Floats]:
-    """Frequencies from two cycles on, one of each conjugate pair, and the tapered power at each.
-
-    The taper confines a constant to the frequencies below those, so the mean may stay.
-    """
-    least, most = float(values.min()), float(values.max())
-    if not math.isfinite(least) or not math.isfinite(most):
-        raise InvalidInput("The data hold a missing or infinite value. Fill it in or cut it off.")
-    if least == most:
-        raise InvalidInput(f"The data are always {least:.15g}, so they have no spectrum.")
-    # Within ±1, neither an offset nor a unit costs precision.
-    centre, reach = least / 2 + most / 2, max(most / 2 - least / 2, math.ulp(0.0))
-    # NumPy allocates large arrays in huge pages, which fill faster than a kernel's own.
-    found = np.empty((2, values.size // 2))
-    if values.ndim == 1:
-        size = _of_series(scipy.fft.rfft((values - centre) / reach), len(values), found)
-    else:
-        size = _of_image(_tapered_transform(values, centre, reach), values.shape[1], found)
-    return found[0, :size], found[1, :size]
-
-
-def _tapered_transform(values: Floats, centre: float, reach: float) -> NDArray[np.complex128]:
-    rows, columns = values.shape
-    down, across = np.hanning(rows + 1)[:-1, None], np.hanning(columns + 1)[:-1]
-    spectrum = np.empty((rows, columns // 2 + 1), np.complex128)
-    strips = slices(rows, max(1, _STRIP // columns))
-
-    def transform(index: int) -> None:
-        strip = values[strips[index]] - centre
-        strip /= reach
-        strip *= across * down[strips[index]]
-        spectrum[strips[index]] = scipy.fft.rfft(strip)
-
-    map_chunks(transform, len(strips))
-    return scipy.fft.fft(spectrum, axis=0, overwrite_x=True, workers=current().threads)
-
-
-@kernel
-def _of_series(spectrum: NDArray[np.complex128], n: int, found: Floats) -> int:
-    """Hann's taper is applied here, as the filter on Fourier coefficients that it is."""
-    for j in range(len(spectrum) - 3):
-        tapered = 0.5 * spectrum[j + 2] - 0.25 * (spectrum[j + 1] + spectrum[j + 3])
-        found[0, j], found[1, j] = (j + 2) / n, tapered.real**2 + tapered.imag**2
-    return len(spectrum) - 3
-
-
-@kernel
-def _of_image(spectrum: NDArray[np.complex128], columns: int, found: Floats) -> int:
-    rows, size = len(spectrum), 0
-    for i in range(rows):
-        down = min(i, rows - i) / rows
-        for j in range(0 if 2 * i < rows else 1, spectrum.shape[1]):
-            radius = math.sqrt(down * down + (j / columns) ** 2)
-            if 2 / min(rows, columns) <= radius < 0.5:
-                found[0, size] = radius
-                found[1, size] = spectrum[i, j].real ** 2 + spectrum[i, j].imag ** 2
-                size += 1
-    return size
 
 
 @kernel

@@ -17,18 +17,21 @@ class Regression:
     """Σ(x − x̄)²."""
     y_scatter: float
     residual_scatter: float
+    freedom: float
+    """Of `slope_error`, for Student's t. It is far below n − 2 where few points set the slope."""
 
 
 def least_squares(x: Floats, y: Floats) -> Regression:
     """y = intercept + slope·x, which is NaN unless x varies.
 
-    Standard errors are MacKinnon and White's HC3, which do not assume equal scatter.
+    Standard errors are MacKinnon and White's HC3, which do not assume equal scatter, and their
+    degrees of freedom are Satterthwaite's (Bell and McCaffrey 2002).
     """
     return Regression(*_least_squares(x, y))
 
 
 @kernel(fastmath={"reassoc"})
-def _least_squares(x: Floats, y: Floats) -> tuple[float, float, float, float, float, float, float]:
+def _least_squares(x: Floats, y: Floats) -> tuple[float, ...]:
     n = len(x)
     # Summed from the first point, so that a constant has its mean exactly.
     x_sum = y_sum = 0.0
@@ -43,6 +46,9 @@ def _least_squares(x: Floats, y: Floats) -> tuple[float, float, float, float, fl
     slope, inverse = xy / xx, 1 / xx
     typical = max(yy - slope * xy, 0.0) / max(n - 2, 1)
     residuals = slope_variance = intercept_variance = 0.0
+    # The slope's variance is eᵀWe, for residuals e = (I − H)y. These give the traces of W(I − H)
+    # and of its square.
+    trace = diagonal = level = tilt = bend = 0.0
     for i in range(n):
         dx = x[i] - x_mean
         square = (y[i] - y_mean - slope * dx) ** 2
@@ -50,8 +56,14 @@ def _least_squares(x: Floats, y: Floats) -> tuple[float, float, float, float, fl
         freedom = 1 - 1 / n - dx * pull
         # The line must pass through a point that has no freedom, so its residual says nothing.
         variance = square / (freedom * freedom) if freedom > 1e-9 else typical
+        weight = pull * pull / (freedom * freedom) if freedom > 1e-6 else 0.0
+        trace += weight * freedom
+        diagonal += weight * weight * (2 * freedom - 1)
+        level, tilt, bend = level + weight / n, tilt + weight * dx, bend + weight * dx * pull
         residuals += square
         slope_variance += pull * pull * variance
         intercept_variance += (1 / n - x_mean * pull) ** 2 * variance
     errors = math.sqrt(slope_variance), math.sqrt(intercept_variance)
-    return slope, y_mean - slope * x_mean, errors[0], errors[1], xx, yy, residuals
+    squared = diagonal + level**2 + 2 * tilt * (tilt * inverse) / n + bend**2
+    degrees = min(max(trace**2 / squared, 1.0), n - 2.0)
+    return slope, y_mean - slope * x_mean, errors[0], errors[1], xx, yy, residuals, degrees

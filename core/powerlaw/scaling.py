@@ -18,21 +18,17 @@ _SAFE = 1e100
 
 
 @dataclass(frozen=True)
-class Coefficient:
-    estimate: float
-    """By least squares."""
-    standard_error: float
-    """Heteroscedasticity-consistent (HC3)."""
-    interval: tuple[float, float]
-    """From Student's t."""
-
-
-@dataclass(frozen=True)
 class StraightLine:
-    slope: Coefficient
+    slope: float
     """The change in the second variable for each unit of the first."""
-    intercept: Coefficient
+    standard_error: float
+    """Of the slope. It does not assume equal scatter at every x."""
+    slope_interval: tuple[float, float]
+    """From Student's t."""
+    intercept: float
     """The second variable where the first is 0."""
+    intercept_interval: tuple[float, float]
+    """From Student's t."""
     r_squared: float | None
     """The share of the variance that the line explains. Null if there is none to explain."""
 
@@ -74,12 +70,11 @@ def fit_scaling(first: ArrayLike, second: ArrayLike, *, confidence: float = 0.95
             f"The first variable is always {x[0]:.15g}, so nothing scales with it. "
             "Choose a column that varies."
         )
-    t = float(stdtrit(n - 2, (1 + confidence) / 2))
-    line = _line(raw, t, x_unit, y_unit)
-    is_finite = np.isfinite([line.slope.interval, line.intercept.interval]).all()
+    line = _line(raw, confidence, x_unit, y_unit)
+    is_finite = np.isfinite([line.slope_interval, line.intercept_interval]).all()
     scatter = math.sqrt(logs.residual_scatter / (n - 2))
     return Scaling(
-        x, y, missing, complete - n, _line(logs, t), scatter, line if is_finite else None
+        x, y, missing, complete - n, _line(logs, confidence), scatter, line if is_finite else None
     )
 
 
@@ -91,13 +86,17 @@ def _both_scales(values: Floats) -> tuple[Floats, Floats, float]:
     return np.log(values), values / largest, largest
 
 
-def _line(fit: Regression, t: float, x_unit: float = 1.0, y_unit: float = 1.0) -> StraightLine:
-    def coefficient(value: float, error: float, unit: float) -> Coefficient:
-        value, error = value * unit, error * unit
-        return Coefficient(value, error, (value - t * error, value + t * error))
+def _line(fit: Regression, confidence: float, x_unit: float = 1, y_unit: float = 1) -> StraightLine:
+    t = float(stdtrit(fit.freedom, (1 + confidence) / 2))
+
+    def interval(value: float, error: float, unit: float) -> tuple[float, float]:
+        return (value - t * error) * unit, (value + t * error) * unit
 
     return StraightLine(
-        coefficient(fit.slope, fit.slope_error, y_unit / x_unit),
-        coefficient(fit.intercept, fit.intercept_error, y_unit),
+        fit.slope * (y_unit / x_unit),
+        fit.slope_error * (y_unit / x_unit),
+        interval(fit.slope, fit.slope_error, y_unit / x_unit),
+        fit.intercept * y_unit,
+        interval(fit.intercept, fit.intercept_error, y_unit),
         max(0.0, 1 - fit.residual_scatter / fit.y_scatter) if fit.y_scatter else None,
     )

@@ -18,7 +18,7 @@ def coloured(seed, shape, beta):
 @pytest.mark.parametrize("n", [1000, 1001])
 def test_against_scipys_periodogram(n):
     x = coloured(0, [n], 1.3)
-    f, power = signal.periodogram(x, fs=50, window="hann")
+    f, power = signal.periodogram(x, fs=50, window="hann", detrend="linear")
     band = (f >= 1) & (f <= 20)
     found = fit_noise(x, sample_rate=50, min_frequency=1, max_frequency=20).whole
     assert found.beta == pytest.approx(-np.polyfit(np.log(f[band]), np.log(power[band]), 1)[0])
@@ -47,6 +47,21 @@ def test_a_random_walk_with_a_daily_cycle():
     assert fit_noise(walk + cycle).whole.beta == pytest.approx(2, abs=0.08)
 
 
+@pytest.mark.parametrize("shape", [[1000], [100_003], [128, 90]])
+def test_a_trend_changes_nothing(shape):
+    x = coloured(6, shape, 1)
+    ramps = np.meshgrid(*(np.linspace(0, 1e5 * x.std(), side) for side in shape), indexing="ij")
+    assert fit_noise(x + sum(ramps)).whole.beta == pytest.approx(fit_noise(x).whole.beta)
+
+
+def test_a_long_series_of_prime_length_against_scipys_padded_periodogram():
+    x = coloured(7, [65_537], 1.3)
+    f, power = signal.periodogram(x, window="hann", detrend="linear", nfft=65_610)
+    band = (f >= 3 / len(x)) & (f <= 1 / 8)
+    expected = -np.polyfit(np.log(f[band]), np.log(power[band]), 1)[0]
+    assert fit_noise(x).whole.beta == pytest.approx(expected)
+
+
 def test_a_knee_is_noticed():
     x = signal.lfilter([1], [1, -0.99], np.random.default_rng(3).normal(size=200_000))
     found = fit_noise(x)
@@ -68,6 +83,9 @@ def test_units_and_offsets_change_nothing(unit, offset):
         ([0] * 64, {}, "always 0"),
         ([1, 2] * 64, {}, "no noise"),
         ([1, 2, 4, 8] * 64, {}, "no noise"),
+        (np.arange(5000), {}, "no noise"),
+        (np.arange(5000) ** 2, {}, "no noise"),
+        (np.sin(np.arange(5000) / 77), {}, "no noise"),
         ([1, np.nan] * 64, {}, "missing"),
         (coloured(5, [100], 1), {"max_frequency": 0.05}, "too narrow"),
     ],

@@ -7,11 +7,14 @@ from core.powerlaw.scaling import fit_scaling
 
 
 def sandwich(x, y):
-    """Least squares with HC3 errors, by matrices."""
+    """Least squares with HC3 errors and Satterthwaite's degrees of freedom, by matrices."""
     design = np.column_stack([x, np.ones(len(x))])
     solver = np.linalg.pinv(design)
     scaled = (y - design @ solver @ y) / (1 - np.diag(design @ solver))
-    return solver @ y, np.sqrt(solver**2 @ scaled**2)
+    residual_maker = np.eye(len(x)) - design @ solver
+    form = residual_maker * (solver[0] / np.diag(residual_maker)) ** 2 @ residual_maker
+    weights = np.linalg.eigvalsh(form)
+    return solver @ y, np.sqrt(solver**2 @ scaled**2), weights.sum() ** 2 / (weights**2).sum()
 
 
 def test_both_lines_against_matrices():
@@ -20,11 +23,11 @@ def test_both_lines_against_matrices():
     y = 3 * x**0.75 * rng.lognormal(0, 0.2, 60)
     found = fit_scaling(x, y, confidence=0.9)
     for line, (a, b) in ((found.logs, np.log([x, y])), (found.raw, (x, y))):
-        for ours, estimate, error in zip(
-            (line.slope, line.intercept), *sandwich(a, b), strict=True
-        ):
-            assert (ours.estimate, ours.standard_error) == pytest.approx((estimate, error))
-            assert ours.interval == pytest.approx(stats.t.interval(0.9, 58, estimate, error))
+        estimates, errors, freedom = sandwich(a, b)
+        assert (line.slope, line.intercept) == pytest.approx(estimates)
+        assert line.standard_error == pytest.approx(errors[0])
+        intervals = np.transpose(stats.t.interval(0.9, freedom, estimates, errors))
+        assert np.array([line.slope_interval, line.intercept_interval]) == pytest.approx(intervals)
         assert line.r_squared == pytest.approx(stats.pearsonr(a, b).statistic ** 2)
 
 
@@ -32,9 +35,9 @@ def test_both_lines_against_matrices():
 def test_an_exact_law_in_any_unit(unit):
     x = np.arange(1.0, 20)
     found = fit_scaling(unit * x, unit * 2 * x**1.5)
-    assert found.logs.slope.interval == pytest.approx((1.5, 1.5))
-    assert found.logs.intercept.estimate == pytest.approx(np.log(2) - np.log(unit) / 2)
-    assert found.raw.slope.estimate == pytest.approx(np.polyfit(x, 2 * x**1.5, 1)[0])
+    assert found.logs.slope_interval == pytest.approx((1.5, 1.5))
+    assert found.logs.intercept == pytest.approx(np.log(2) - np.log(unit) / 2)
+    assert found.raw.slope == pytest.approx(np.polyfit(x, 2 * x**1.5, 1)[0])
 
 
 def test_a_slope_beyond_floats_is_left_out():
@@ -43,19 +46,19 @@ def test_a_slope_beyond_floats_is_left_out():
 
 def test_a_constant_response_has_exponent_zero():
     line = fit_scaling([1, 2, 3], [0.1] * 3).logs
-    assert (line.slope.estimate, line.r_squared) == (0, None)
+    assert (line.slope, line.r_squared) == (0, None)
 
 
 def test_a_lone_point_takes_the_scatter_of_the_others():
     x, y = [1, 1, 1, 9], [2, 3, 4, 20]
     # The three give 1/3 × 3/2 by HC3, and the lone point the residual variance of 1.
-    assert fit_scaling(x, y).raw.slope.standard_error == pytest.approx(1.5**0.5 / 8)
+    assert fit_scaling(x, y).raw.standard_error == pytest.approx(1.5**0.5 / 8)
 
 
 def test_unusable_pairs_are_counted():
     found = fit_scaling([1, 2, 4, 0, 5, np.nan], [1, 4, 16, 1, -1, 1])
     assert (len(found.x), found.missing, found.non_positive) == (3, 1, 2)
-    assert found.logs.slope.estimate == pytest.approx(2)
+    assert found.logs.slope == pytest.approx(2)
 
 
 @pytest.mark.parametrize(

@@ -2,17 +2,18 @@
 
 from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from core.arrays import Floats
 from workers.data import Data
-from workers.kind import Spec
+from workers.fields import Confidence
+from workers.kind import Result, Spec
 
 
 class PairsSpec(Spec):
     data: Data
     """Pairs: two numeric columns, x and then y. A pair with an empty cell is left out."""
-    confidence: float = Field(0.95, ge=0.5, le=0.9999)
+    confidence: Confidence = 0.95
     """The level of every interval."""
 
     @model_validator(mode="after")
@@ -26,3 +27,8 @@ class PairsSpec(Spec):
 
     def read_pairs(self) -> list[Floats]:
         return [column.numbers(allow_missing=True) for column in self.data.pick("number", "number")]
+
+
+class IncompletePairs(Result):
+    missing: int
+    """Pairs with an empty cell."""

@@ -13,6 +13,7 @@ from core.powerlaw.noise import MIN_SIDE, Noise, Slope, check_shape, fit_noise
 from core.streams import stream
 from workers.columns import quoted
 from workers.data import Data
+from workers.fields import Confidence
 from workers.figures import Axis, Figure, Line, Points, Rule, plot
 from workers.kind import Kind, Outcome, Result, Spec
 
@@ -28,7 +29,7 @@ class PowerlawNoiseSpec(Spec):
     """The band's lower end. It is never below three cycles over the data, which is the default."""
     max_frequency: float | None = Field(None, gt=0, le=1e30)
     """The band's upper end. Null is an eighth of `sample_rate`, or more for short data."""
-    confidence: float = Field(0.95, ge=0.5, le=0.9999)
+    confidence: Confidence = 0.95
     """The level of the interval."""
 
     @property
@@ -43,7 +44,7 @@ class PowerlawNoiseSpec(Spec):
         check_shape(self.data.shape if self.is_image else (self.data.rows,))
         if (self.min_frequency or 0) >= min(self.max_frequency or math.inf, self.sample_rate / 2):
             raise InvalidInput(
-                "min_frequency must be below max_frequency and below half of sample_rate.",
+                "`min_frequency` must be below `max_frequency` and below half of `sample_rate`.",
                 field="min_frequency",
             )
         return self
@@ -58,8 +59,8 @@ class PowerlawNoiseResult(Result):
     """The exponent: 0 for white noise, 1 for pink and 2 for a random walk."""
     standard_error: float
     """For Gaussian noise whose spectrum is a power law throughout the band."""
-    interval: tuple[float, float]
-    """Of beta."""
+    beta_interval: tuple[float, float]
+    """At the level `confidence`."""
     band: tuple[float, float]
     """The lowest and highest frequency that was fitted."""
     halves: list[Slope]
@@ -82,7 +83,7 @@ def run(spec: PowerlawNoiseSpec) -> Outcome[PowerlawNoiseResult]:
         n=signal.size,
         shape=list(signal.shape),
         **vars(found.whole),
-        interval=found.interval,
+        beta_interval=found.beta_interval,
         halves=found.halves,
         bends=found.bends,
     )
@@ -108,7 +109,7 @@ def _series(data: Data) -> Floats:
 
 
 def _summary(found: Noise) -> str:
-    (low, high), (start, end) = found.interval, found.whole.band
+    (low, high), (start, end) = found.beta_interval, found.whole.band
     text = (
         f"Between the frequencies {start:.3g} and {end:.3g}, power goes as 1/f^β with "
         f"β = {found.whole.beta:.2f} (from {low:.2f} to {high:.2f})."
@@ -118,7 +119,7 @@ def _summary(found: Noise) -> str:
     lower, upper = found.halves
     return (
         f"{text} But the spectrum bends: β is {lower.beta:.2f} below {upper.band[0]:.3g} and "
-        f"{upper.beta:.2f} above. Choose a straight stretch with min_frequency and max_frequency."
+        f"{upper.beta:.2f} above. Choose a stretch with `min_frequency` and `max_frequency`."
     )
 
 

@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 
 from core.powerlaw.scaling import Scaling, StraightLine, fit_scaling
+from core.words import shortened
 from workers.figures import Axis, Figure, Line, Mark, Panel, Points
 from workers.kind import Kind, Outcome, Result
-from workers.kinds.powerlaw._pairs import PairsSpec
+from workers.kinds.powerlaw._pairs import IncompletePairs, PairsSpec
 
 _POINTS = 1500
 # exp overflows, or underflows, soon after.
@@ -19,9 +20,7 @@ class PowerlawScalingSpec(PairsSpec):
     """Fit y = a·x^b to pairs by least squares on their logs, beside a straight line."""
 
 
-class DroppedPairs(Result):
-    missing: int
-    """Pairs with an empty cell."""
+class DroppedPairs(IncompletePairs):
     non_positive: int
     """Pairs with a zero or negative value, which has no logarithm."""
 
@@ -54,25 +53,25 @@ class PowerlawScalingResult(Result):
 def run(spec: PowerlawScalingSpec) -> Outcome[PowerlawScalingResult]:
     x, y = spec.read_pairs()
     found = fit_scaling(x, y, confidence=spec.confidence)
-    slope, intercept = found.logs.slope, found.logs.intercept
+    logs = found.logs
     result = PowerlawScalingResult(
         n=len(found.x),
         dropped=DroppedPairs.model_validate(found),
-        exponent=slope.estimate,
-        standard_error=slope.standard_error,
-        exponent_interval=slope.interval,
-        prefactor=_exp(intercept.estimate),
-        prefactor_interval=(_exp(intercept.interval[0]), _exp(intercept.interval[1])),
-        log_prefactor=intercept.estimate,
-        r_squared=found.logs.r_squared,
+        exponent=logs.slope,
+        standard_error=logs.standard_error,
+        exponent_interval=logs.slope_interval,
+        prefactor=_exp(logs.intercept),
+        prefactor_interval=tuple(map(_exp, logs.intercept_interval)),
+        log_prefactor=logs.intercept,
+        r_squared=logs.r_squared,
         scatter=found.scatter,
         linear=found.raw,
     )
     x_name, y_name = spec.names()
-    low, high = slope.interval
+    low, high = logs.slope_interval
     summary = (
-        f"Over {result.n:,} pairs, {y_name} goes as {x_name} to the power {result.exponent:.3g} "
-        f"(from {low:.3g} to {high:.3g})."
+        f"Over {result.n:,} pairs, {shortened(y_name)} goes as {shortened(x_name)} to the power "
+        f"{result.exponent:.3g} (from {low:.3g} to {high:.3g})."
     )
     return Outcome(result, summary, plots={"scaling": _plot(found, x_name, y_name)})
 
@@ -87,7 +86,7 @@ def _plot(found: Scaling, x_name: str, y_name: str) -> Figure:
     shown = np.union1d(np.linspace(0, len(x) - 1, _POINTS).astype(np.int64), extremes)
     x, y = x[shown], y[shown]
     log_grid = np.linspace(math.log(x.min()), math.log(x.max()), 100)
-    slope, intercept = found.logs.slope.estimate, found.logs.intercept.estimate
+    slope, intercept = found.logs.slope, found.logs.intercept
     with np.errstate(all="ignore"):
         grid = np.exp(log_grid)
         marks: list[Mark] = [
@@ -95,7 +94,7 @@ def _plot(found: Scaling, x_name: str, y_name: str) -> Figure:
             Line(x=grid, y=np.exp(intercept + slope * log_grid), label=f"power {slope:.3g}"),
         ]
         if found.raw:
-            line = found.raw.intercept.estimate + found.raw.slope.estimate * grid
+            line = found.raw.intercept + found.raw.slope * grid
             line[line < y.min() / 2] = np.nan
             marks.append(Line(x=grid, y=line, label="straight line", style="dashed"))
     scales: tuple[Literal["log", "linear"], ...] = ("log", "linear")
