@@ -21,7 +21,7 @@ CRITICAL_T = 2 * math.log(2)
 
 class Law(Protocol):
     def draw(
-        self, random: np.random.Generator, scale: int, size: Shape
+        self, rng: np.random.Generator, scale: int, size: Shape
     ) -> tuple[Floats, Floats | float]:
         """Coefficients, and the factors by which their intervals' masses grow."""
 
@@ -36,10 +36,10 @@ class Beta:
     left: float = 1.0
     right: float = 1.0
 
-    def draw(self, random: np.random.Generator, scale: int, size: Shape) -> tuple[Floats, float]:
+    def draw(self, rng: np.random.Generator, scale: int, size: Shape) -> tuple[Floats, float]:
         if self.left == self.right == 1:
-            return random.uniform(-1, 1, size), 1.0
-        return 2 * random.beta(self.left, self.right, size) - 1, 1.0
+            return rng.uniform(-1, 1, size), 1.0
+        return 2 * rng.beta(self.left, self.right, size) - 1, 1.0
 
     def moment(self, q: float, scale: int) -> tuple[float, float]:
         own = np.array([self.left, self.right])
@@ -53,9 +53,9 @@ class Beta:
 class Cosine:
     """Coefficients have the density (1 + cos πx)/2."""
 
-    def draw(self, random: np.random.Generator, scale: int, size: Shape) -> tuple[Floats, float]:
+    def draw(self, rng: np.random.Generator, scale: int, size: Shape) -> tuple[Floats, float]:
         # sin(πa/2) has the semicircle law, as one coordinate of a point in a disc does.
-        sine = np.sqrt(random.random(size)) * np.cos(np.pi * random.random(size))
+        sine = np.sqrt(rng.random(size)) * np.cos(np.pi * rng.random(size))
         return np.arcsin(sine) / (np.pi / 2), 1.0
 
     def moment(self, q: float, scale: int) -> tuple[float, float]:
@@ -76,8 +76,8 @@ class Empirical:
 
     by_scale: Sequence[Floats]
 
-    def draw(self, random: np.random.Generator, scale: int, size: Shape) -> tuple[Floats, float]:
-        return random.choice(self._pool(scale), size), 1.0
+    def draw(self, rng: np.random.Generator, scale: int, size: Shape) -> tuple[Floats, float]:
+        return rng.choice(self._pool(scale), size), 1.0
 
     def moment(self, q: float, scale: int) -> tuple[float, float]:
         pool = self._pool(scale)
@@ -100,9 +100,9 @@ class Chaos:
 
     t: float
 
-    def draw(self, random: np.random.Generator, scale: int, size: Shape) -> tuple[Floats, Floats]:
+    def draw(self, rng: np.random.Generator, scale: int, size: Shape) -> tuple[Floats, Floats]:
         # exp(±B) = cosh B · (1 ± tanh B).
-        normal = random.normal(0, math.sqrt(self.t), size)
+        normal = rng.normal(0, math.sqrt(self.t), size)
         return np.tanh(normal), np.cosh(normal) * math.exp(-self.t / 2)
 
     def moment(self, q: float, scale: int) -> tuple[float, float]:

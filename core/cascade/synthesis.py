@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from core.cascade.halving import split
 from core.cascade.laws import Law
+from core.cascade.product import ascend, require_volume
 from core.cascade.spectrum import Scaling, Spectrum
 from core.cascade.tree import Scale, scales_of
 from core.execution import report
@@ -42,7 +43,7 @@ def synthesize(
     runs = slices(signals, max(1, _SAMPLES_PER_CHUNK // length))
 
     def work(chunk: int) -> None:
-        random = stream(seed, "cascade", chunk)
+        rng = stream(seed, "cascade", chunk)
         rows = drawn[runs[chunk]]
         masses = np.ones((len(rows), 1))
         for number, scale in enumerate(scales_of((length,))):
@@ -50,7 +51,7 @@ def synthesize(
             places = [(o.law, _within(o.interval, scale)) for o in overrides if number in o.scales]
             for own, run in [(law, slice(None)), *places]:
                 size = coefficients[:, run].shape
-                coefficients[:, run], gains[:, run] = own.draw(random, number, size)
+                coefficients[:, run], gains[:, run] = own.draw(rng, number, size)
             halved = scale.sizes() > 1 if scale.count < masses.shape[1] else slice(None)
             masses[:, halved] *= gains
             masses = split(masses, coefficients, scale)
@@ -58,6 +59,20 @@ def synthesize(
 
     map_chunks(work, len(runs))
     return drawn
+
+
+def known_coefficients(signal: Floats, filled: Bools | None = None) -> list[Floats]:
+    """By scale, for the empirical law. An interval that is empty, or over a quarter `filled` in,
+    has a coefficient near 0 that says nothing of the signal."""
+    require_volume(signal)
+    gaps = None if filled is None else ascend(filled.astype(np.float64), signal.shape)
+    by_scale = []
+    for scale, masses, found in ascend(signal, signal.shape):
+        is_known = masses > 0
+        if gaps:
+            is_known &= 4 * next(gaps)[1] <= scale.volumes()
+        by_scale.append(found[is_known.compress(scale.sizes() > 1, scale.axis)])
+    return [found if found.size else np.zeros(1) for found in reversed(by_scale)]
 
 
 def theory(

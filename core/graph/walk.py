@@ -16,6 +16,9 @@ from core.parallel import reduce_chunks
 from core.streams import stream
 
 _EVENTS_PER_CHUNK = 2_000_000
+# Where nearly every walk or none has died, the sample shows too little spread. Counting this many
+# more of the rare sort keeps the standard error from vanishing.
+_UNSEEN = 3
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,14 @@ def lazy_walk(
     size = math.ceil(_EVENTS_PER_CHUNK / (ascending[-1] + len(ascending)))
 
     def work(chunk: int) -> Part:
-        random = stream(seed, "walk", chunk)
-        origins = random.choice(inside, min(size, walks - chunk * size))
-        return {"sums": _walk(graph.starts, graph.neighbours, roots, origins, ascending, random)}
+        rng = stream(seed, "walk", chunk)
+        origins = rng.choice(inside, min(size, walks - chunk * size))
+        return {"sums": _walk(graph.starts, graph.neighbours, roots, origins, ascending, rng)}
 
     sums = reduce_chunks(work, -(-walks // size), lambda a, b: {"sums": a["sums"] + b["sums"]})
     mean, square = sums["sums"][:, place] / walks
     variance = np.maximum(square - mean**2, 0) / (walks - 1)
+    variance += _UNSEEN / walks**2 * (ascending[place] > 0)
     return WalkEstimate(len(inside) * mean, len(inside) * np.sqrt(variance))
 
 
@@ -56,19 +60,19 @@ def _walk(
     roots: Floats,
     origins: Ints,
     times: Floats,
-    random: np.random.Generator,
+    rng: np.random.Generator,
 ) -> Floats:
     """The sums of the weights and of their squares at each time. `roots` is 0 on the boundary."""
     sums = np.zeros((2, len(times)))
     for origin in origins:
         node, clock, index = origin, 0.0, 0
         while roots[node] and index < len(times):
-            clock += random.standard_exponential()
+            clock += rng.standard_exponential()
             weight = roots[origin] / roots[node]
             while index < len(times) and times[index] <= clock:
                 sums[0, index] += weight
                 sums[1, index] += weight * weight
                 index += 1
             degree = starts[node + 1] - starts[node]
-            node = neighbours[starts[node] + int(random.random() * degree)]
+            node = neighbours[starts[node] + int(rng.random() * degree)]
     return sums

@@ -115,6 +115,15 @@ def test_the_lazy_walk_is_within_four_standard_errors(graph):
     np.testing.assert_array_equal(found.heat_content, alone.heat_content)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_the_standard_error_holds_where_every_walk_or_none_has_died(seed):
+    ring, times = graph_of([(node, (node + 1) % 10) for node in range(10)]), [0.01, 100]
+    found = lazy_walk(ring, np.array([0], np.int32), times, walks=100, seed=seed)
+    assert (
+        np.abs(found.heat_content - dense_heat(ring, {0}, times)) <= 3 * found.standard_error
+    ).all()
+
+
 def test_graphs_without_an_interior_are_refused():
     with pytest.raises(InvalidInput, match="no edge"):
         heat(graph_of([(0, 0)]), [], [1])

@@ -105,7 +105,7 @@ def test_a_synthesized_table_decomposes_to_its_theory(api):
     made = api.run("cascade.synthesize", {"law": "fixed", "p": 0.3, "depth": 12, "q": [-2, 2]})
     spec = {"data": {"dataset": made["tables"]["signal"]}, "q": [-2, 2]}
     found = api.run("cascade.decompose", spec)["result"]
-    for statistics in found, made["result"]["theory"], made["result"]["measured"]:
+    for statistics in found, made["result"]["theory"], made["result"]["observed"]:
         assert statistics["information_dimension"] == pytest.approx(0.881291, abs=1e-6)
         assert statistics["spectrum"]["tau"] == pytest.approx([-3.717202, 0.785875], abs=1e-6)
     assert all(api.plot(made, name) for name in made["plots"])
@@ -136,6 +136,16 @@ def test_the_empirical_law_draws_from_a_signal_or_its_table(api):
         spec = {"law": "empirical", "data": data, "length": 4, "total": 16}
         made = np.round(api.run("cascade.synthesize", spec)["result"]["signal"]).tolist()
         assert (sorted(made[:2]), sorted(made[2:])) == ([3, 9], [1, 3])
+
+
+@pytest.mark.parametrize("absent", [0, None])
+def test_the_empirical_law_learns_nothing_from_empty_stretches_or_gaps(api, absent):
+    signal = [3, 1] * 6 + [absent] * 4
+    table = api.run("cascade.decompose", {"data": signal, "gaps": "interpolate"})["tables"]
+    for data in [signal, {"dataset": table["coefficients"]}][: 1 if absent is None else 2]:
+        spec = {"law": "empirical", "data": data, "length": 1024, "seed": 1}
+        made = np.array(api.run("cascade.synthesize", spec)["result"]["signal"])
+        assert made[::2] == pytest.approx(3 * made[1::2])
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,16 @@ def test_each_route_against_the_dense_walk(api, route):
     np.testing.assert_allclose(embedding(api, job), coordinates[:, [2, 0]], atol=1e-6)
 
 
+def test_ids_are_no_coordinates(api):
+    points, angles = swiss_roll(2000)
+    rows = [[1001 + i, i * 7919 % 2003, *point, i % 17] for i, point in enumerate(points)]
+    job = api.run(
+        KIND, {"data": {"dataset": api.upload(as_csv("row,site_id,x,y,grid,userId", rows))}}
+    )
+    assert job["result"]["ignored_columns"] == ["row", "site_id", "userId"]
+    assert rank_correlation(embedding(api, job)[:, 0], angles) > 0.99
+
+
 def test_a_file_as_pandas_saves_it(api):
     points, angles = swiss_roll(5000)
     points[-1], angles[-1] = points[0], angles[0]

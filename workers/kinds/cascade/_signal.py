@@ -8,20 +8,21 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.cascade.product import require_signal
 from core.cascade.sampling import interpolated
 from core.errors import InvalidInput
 from workers.columns import listing, matrix, quoted
+from workers.fields import whole
 from workers.inline import DEEPEST
-from workers.kind import WHOLE
 from workers.kinds.cascade._series import Series, SeriesSpec, read_series
 
 MOST_SAMPLES = 2**27
 # A longer signal is only in a table.
 MOST_SHOWN = 1024
 
-Length = Annotated[int, Field(ge=1, le=MOST_SAMPLES), WHOLE]
+Length = Annotated[int, whole(1, MOST_SAMPLES)]
+ScaleNumber = Annotated[int, whole(0, 64)]
 Shape = Annotated[list[Length], Field(min_length=1, max_length=DEEPEST, fail_fast=True)]
 
 _is_unnamed = re.compile(r"[A-Za-z_]*\d+").fullmatch
@@ -32,27 +33,28 @@ class Signal:
     values: Floats
     # Where the data were a series: its sources are summed in `values`.
     series: Series | None = None
-    filled: int = 0
+    # The samples at which a gap was filled.
+    filled: Bools | None = None
 
 
 def read_signal(spec: SeriesSpec, *, interpolate: bool, shape: list[int] | None = None) -> Signal:
     found = _array(spec, is_shaped=shape is not None)
     series = found if isinstance(found, Series) else None
-    filled = 0
+    filled = None
     if isinstance(found, Series):
         rows = found.periods.values
         heard = np.flatnonzero(~np.isnan(rows).all(axis=1))
         rows = rows[heard]
         if (gaps := np.isnan(rows)).any() and not interpolate:
             raise _gap(found, heard, np.argwhere(gaps))
-        filled = int(gaps.any(axis=0).sum())
+        filled = np.asarray(gaps.any(axis=0))
         values = interpolated(rows).sum(axis=0)
     else:
         values = found
         if spec.gaps == "zero":
             values[np.isnan(values)] = 0
         if interpolate and values.ndim == 1:
-            filled = int(np.isnan(values).sum())
+            filled = np.isnan(values)
             require_signal(np.nan_to_num(values))
             values = interpolated(values[None])[0]
     if shape and math.prod(shape) != values.size:

@@ -3,23 +3,21 @@
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
 
 from core.cascade.product import Decomposition, decompose
 from core.cascade.spectrum import burstiness, row_dimensions
 from core.cascade.tree import scales_of
 from core.execution import require_memory, stage
 from workers.data import Data
+from workers.fields import Range, whole
 from workers.kind import Kind, Outcome, Result, Table
 from workers.kinds.cascade._periods import example_rows
 from workers.kinds.cascade._plots import rings_of, signal_plot, spectrum_plot, wheel_plot
 from workers.kinds.cascade._series import Sampling, Series, SeriesSpec
-from workers.kinds.cascade._signal import Shape, read_signal
+from workers.kinds.cascade._signal import ScaleNumber, Shape, read_signal
 from workers.kinds.cascade._spectra import DEFAULT_ORDERS, MultifractalSpectrum, Orders, listed
 
 _SCALES_SHOWN = 10
-
-_ScaleNumber = Annotated[int, Field(ge=0, le=64)]
 
 
 class CascadeDecomposeSpec(SeriesSpec):
@@ -35,10 +33,10 @@ class CascadeDecomposeSpec(SeriesSpec):
     """Folds the values, in row-major order, into an array of this shape. Null leaves them."""
     q: Orders = DEFAULT_ORDERS
     """The orders of the spectrum."""
-    scale_range: Annotated[list[_ScaleNumber], Field(min_length=2, max_length=2)] | None = None
+    scale_range: Range[ScaleNumber] | None = None
     """The coarsest and finest boxes that the dimension and the spectrum rest on, from 0 for the
     whole signal to `scales` for single samples. Null takes them all."""
-    shifts: int = Field(1, ge=1, le=4096)
+    shifts: Annotated[int, whole(1, 4096)] = 1
     """How many circular shifts of the grid the statistics are averaged over."""
 
 
@@ -82,10 +80,9 @@ def run(spec: CascadeDecomposeSpec) -> Outcome[CascadeDecomposeResult]:
         plots["wheel"] = wheel_plot("Coefficients", rings, len(values), "coefficient", series)
     measured = None
     if by_scale and found.total > 0:
-        scale_range = spec.scale_range and (spec.scale_range[0], spec.scale_range[1])
         with stage("spectrum", 0.6):
             measured = burstiness(
-                values, q=spec.q, scale_range=scale_range or None, shifts=spec.shifts
+                values, q=spec.q, scale_range=spec.scale_range, shifts=spec.shifts
             )
         plots["spectrum"] = spectrum_plot(measured.spectrum)
     result = CascadeDecomposeResult(
@@ -99,7 +96,7 @@ def run(spec: CascadeDecomposeSpec) -> Outcome[CascadeDecomposeResult]:
         information_dimension=measured.information_dimension if measured else None,
         spectrum=listed(measured.spectrum) if measured else None,
         empty_bins=values.size - int(np.count_nonzero(values)),
-        interpolated=signal.filled,
+        interpolated=0 if signal.filled is None else int(signal.filled.sum()),
         sampling=series.sampling if series else None,
     )
     tables = {"coefficients": _coefficient_table(found)}
@@ -153,7 +150,7 @@ def _summary(result: CascadeDecomposeResult) -> str:
     return summary
 
 
-def _warm() -> None:
+def _warm_up() -> None:
     decompose(np.ones(2**13))
 
 
@@ -165,5 +162,5 @@ KIND = Kind(
     run=run,
     estimate=lambda spec: spec.data.size * (5e-8 + spec.shifts * (1e-8 + 5e-10 * len(spec.q))),
     examples=[{"data": [3, 1, 0, 4, 12, 40, 2, 2]}, {"data": example_rows(1)}],
-    warm=_warm,
+    warm=_warm_up,
 )

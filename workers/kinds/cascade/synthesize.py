@@ -7,30 +7,26 @@ from pydantic import Field, model_validator
 
 from core.arrays import Floats
 from core.cascade import laws
-from core.cascade.product import (
-    LARGEST_VALUE,
-    decompose,
-    occupied_coefficients,
-    require_coefficients,
-)
+from core.cascade.product import LARGEST_VALUE, decompose, reconstruct
 from core.cascade.spectrum import Scaling, Spectrum, burstiness
-from core.cascade.synthesis import Override, synthesize, theory
+from core.cascade.synthesis import Override, known_coefficients, synthesize, theory
 from core.cascade.tree import depth
 from core.errors import InvalidInput
 from core.execution import require_memory, stage
 from core.parallel import map_chunks
 from workers.data import Data
-from workers.kind import WHOLE, Kind, Options, Outcome, Result, SeededSpec
+from workers.fields import Range, whole
+from workers.kind import Kind, Options, Outcome, Result, SeededSpec
 from workers.kinds.cascade._coefficients import is_coefficient_table, read_coefficients
 from workers.kinds.cascade._plots import signal_plot, spectrum_plot
 from workers.kinds.cascade._series import SeriesSpec
-from workers.kinds.cascade._signal import MOST_SAMPLES, MOST_SHOWN, read_signal
+from workers.kinds.cascade._signal import MOST_SAMPLES, MOST_SHOWN, ScaleNumber, read_signal
 from workers.kinds.cascade._spectra import DEFAULT_ORDERS, MultifractalSpectrum, Orders, listed
 
-_DEFAULT_DEPTH = 10
+_DEFAULT_DEPTH, _MAX_DEPTH = 10, depth(MOST_SAMPLES)
 _PARAMETERS = {"beta": "beta", "fixed": "p", "chaos": "t"}
 
-_Pair = Field(min_length=2, max_length=2)
+_Shape = Annotated[float, Field(ge=0.01, le=1e6)]
 
 
 class CascadeLaw(Options):
@@ -40,7 +36,7 @@ class CascadeLaw(Options):
     is ∏ exp(B_I h_I − t/2)."""
     p: float | None = Field(None, ge=0, le=1)
     """For `fixed`: the left half's share, (1 + a)/2."""
-    beta: Annotated[list[Annotated[float, Field(ge=0.01, le=1e6)]], _Pair] | None = None
+    beta: tuple[_Shape, _Shape] | None = None
     """For `beta`: the two parameters of the law of the left half's share."""
     t: float | None = Field(None, ge=0, lt=laws.CRITICAL_T)
     """For `chaos`: the variance of each B_I, below 2 ln 2."""
@@ -67,20 +63,20 @@ class CascadeLaw(Options):
 
 
 class CascadeOverride(CascadeLaw):
-    interval: Annotated[list[Annotated[float, Field(ge=0, le=1)]], _Pair] = Field([0.0, 1.0])
+    interval: Range[Annotated[float, Field(ge=0, le=1)]] = (0.0, 1.0)
     """The stretch, as fractions of the signal, whose dyadic intervals take this law."""
-    scale_range: Annotated[list[Annotated[int, Field(ge=0, le=63)]], _Pair] = Field([0, 63])
+    scale_range: Range[ScaleNumber] = (0, 64)
     """The first and the last scale that take it."""
 
     @model_validator(mode="after")
     def _check_place(self) -> Self:
-        if self.interval[0] >= self.interval[1] or self.scale_range[0] > self.scale_range[1]:
-            raise InvalidInput("Give `interval` and `scale_range` with the lower end first.")
+        if self.interval[0] == self.interval[1]:
+            raise InvalidInput("The interval is empty. Widen it.", field="interval")
         return self
 
     def placed(self, given: list[Floats]) -> Override:
-        (low, high), (first, last) = self.interval, self.scale_range
-        return Override(self.built(given), (low, high), range(first, last + 1))
+        first, last = self.scale_range
+        return Override(self.built(given), self.interval, range(first, last + 1))
 
 
 class CascadeSynthesizeSpec(CascadeLaw, SeededSpec):
@@ -90,11 +86,11 @@ class CascadeSynthesizeSpec(CascadeLaw, SeededSpec):
     """For `empirical`: a signal, or the table `coefficients` of `cascade.decompose`."""
     overrides: list[CascadeOverride] = Field([], max_length=64, fail_fast=True)
     """Other laws for some intervals or scales. Where they overlap, the last holds."""
-    depth: int | None = Field(None, ge=1, le=depth(MOST_SAMPLES))
+    depth: Annotated[int, whole(1, _MAX_DEPTH)] | None = None
     """Makes signals of 2^depth samples. Give this or `length`."""
-    length: Annotated[int, Field(ge=2, le=MOST_SAMPLES), WHOLE] | None = None
+    length: Annotated[int, whole(2, MOST_SAMPLES)] | None = None
     """The samples in a signal. Null is 2^depth, or 1,024."""
-    signals: int = Field(1, ge=1, le=10_000)
+    signals: Annotated[int, whole(1, 10_000)] = 1
     """How many independent signals to make."""
     total: float = Field(1.0, ge=1e-200, le=LARGEST_VALUE)
     """The sum of each."""
@@ -133,7 +129,7 @@ class CascadeSynthesizeResult(Result):
     `interval`: each part then has its own law's."""
     override_theories: list[CascadeStatistics]
     """What each override's law would give by itself."""
-    measured: CascadeStatistics
+    observed: CascadeStatistics
     """The mean over the signals that were made."""
     signal: list[float] | None
     """The first signal. Null past 1,024 samples. The table `signal` has them all."""
@@ -142,7 +138,7 @@ class CascadeSynthesizeResult(Result):
 def run(spec: CascadeSynthesizeSpec) -> Outcome[CascadeSynthesizeResult]:
     given = _given_coefficients(spec.data) if spec.data else []
     law, overrides = spec.built(given), [override.placed(given) for override in spec.overrides]
-    with stage("drawing", 0.4):
+    with stage("samples", 0.4):
         drawn = synthesize(
             law,
             length=spec.samples,
@@ -155,37 +151,35 @@ def run(spec: CascadeSynthesizeSpec) -> Outcome[CascadeSynthesizeResult]:
         scales = range(depth(spec.samples))
         expected = theory(law, q=spec.q, scales=scales, overrides=overrides)
         alone = [theory(override.law, q=spec.q, scales=scales) for override in overrides]
-        measured = _mean_statistics(drawn, spec.q)
+        observed = _mean_statistics(drawn, spec.q)
     result = CascadeSynthesizeResult(
         n=spec.samples,
         theory=_listed(expected) if expected else None,
         override_theories=[_listed(own) for own in alone if own],
-        measured=_listed(measured),
+        observed=_listed(observed),
         signal=drawn[0].tolist() if spec.samples <= MOST_SHOWN else None,
     )
-    names = [f"value_{row}" for row in range(spec.signals)] if spec.signals > 1 else ["value"]
+    names = [f"value_{row + 1}" for row in range(spec.signals)] if spec.signals > 1 else ["value"]
     made = "The signal has" if spec.signals == 1 else f"The {spec.signals:,} signals have"
     against = f", against {expected.information_dimension:.3f} in theory" if expected else ""
     return Outcome(
         result,
         f"{made} {spec.samples:,} samples and an information dimension of "
-        f"{measured.information_dimension:.3f}{against}.",
+        f"{observed.information_dimension:.3f}{against}.",
         tables={"signal": dict(zip(names, drawn, strict=True))},
         plots={
             "signal": signal_plot(drawn[0], decompose(drawn[0]).by_scale),
-            "spectrum": spectrum_plot(measured.spectrum, expected.spectrum if expected else None),
+            "spectrum": spectrum_plot(observed.spectrum, expected.spectrum if expected else None),
         },
     )
 
 
 def _given_coefficients(data: Data) -> list[Floats]:
     if not data.is_inline and is_coefficient_table(data):
-        by_scale, _ = read_coefficients(data)
-        for scale, coefficients in enumerate(by_scale):
-            require_coefficients(coefficients, scale)
-        return by_scale
+        by_scale, shape = read_coefficients(data)
+        return known_coefficients(reconstruct(by_scale, shape=shape))
     signal = read_signal(SeriesSpec.model_construct(data=data), interpolate=True)
-    return occupied_coefficients(signal.values)
+    return known_coefficients(signal.values, signal.filled)
 
 
 def _mean_statistics(signals: Floats, q: list[float]) -> Scaling:

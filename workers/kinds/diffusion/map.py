@@ -1,7 +1,9 @@
 """`diffusion.map`."""
 
 import math
+import re
 from functools import partial
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -14,6 +16,7 @@ from core.diffusion.mapping import DiffusionMap, require_points
 from core.diffusion.modes import Route
 from core.diffusion.points import component_numbers
 from core.errors import InvalidInput
+from core.words import counted, shortened
 from workers.columns import Column, listing, matrix, quoted
 from workers.data import ColumnKey, Data
 from workers.figures import Figure
@@ -25,13 +28,15 @@ from workers.labels import encode
 _LISTED = 100
 # Fewer rows may run 1, 2, 3… by chance.
 _FEWEST_NUMBERED = 10
+# `Unnamed: 0` is the index that pandas saved, once it has read the file again.
+_is_id = re.compile(r"(?i:(.*[ _.-])?id|index|unnamed: 0)|.*[a-z](Id|ID)").fullmatch
 
 
 class DiffusionMapSpec(DiffusionOptions, Spec):
     """Give points new coordinates, in which they are near if a random walk soon joins them."""
 
     data: Data
-    """A row a point. Without `columns`, all numbers are used but a column of row numbers."""
+    """A row a point. Without `columns`, all numbers are used but ids and row numbers."""
     colour_by: ColumnKey | None = None
     """A column of numbers or labels that colours the plot, and is no part of the points unless
     `columns` names it. Null colours by row."""
@@ -70,7 +75,7 @@ class DiffusionMapResult(Result):
     dimensions: int
     """The columns that make up a point."""
     ignored_columns: list[str]
-    """Columns that were left out unasked, as text, times or row numbers: the first 100."""
+    """Columns that were left out unasked, as text, times, ids or row numbers: the first 100."""
     constant_columns: list[str]
     """Columns with one value, which have no effect: the first 100."""
     components: list[int]
@@ -129,18 +134,18 @@ def _read_points(spec: DiffusionMapSpec) -> tuple[Floats, list[Column], list[Col
     for column in ignored:
         if column.type == "text":
             _refuse_spoilt_numbers(column)
-    if len(columns) > 1 and _is_row_number(points[:, 0]):
-        return points[:, 1:], columns[1:], [columns[0], *ignored]
-    return points, columns, ignored
+    is_name = np.array([_names_rows(column, points[:, i], i) for i, column in enumerate(columns)])
+    if is_name.all() or not is_name.any():
+        return points, columns, ignored
+    kept, names = (list(compress(columns, chosen)) for chosen in (~is_name, is_name))
+    return points[:, ~is_name], kept, [*names, *ignored]
 
 
-def _is_row_number(values: Floats) -> bool:
-    """As pandas and R write first. It would outweigh every true coordinate."""
-    return (
-        len(values) >= _FEWEST_NUMBERED
-        and values[0] in (0, 1)
-        and bool((np.diff(values) == 1).all())
-    )
+def _names_rows(column: Column, values: Floats, place: int) -> bool:
+    """Whether it holds ids or row numbers, which would outweigh every true coordinate."""
+    if column.type == "integer" and _is_id(column.name):
+        return True
+    return place == 0 and len(values) >= _FEWEST_NUMBERED and bool((np.diff(values) == 1).all())
 
 
 def _refuse_spoilt_numbers(column: Column) -> None:
@@ -158,7 +163,9 @@ def _refuse_spoilt_numbers(column: Column) -> None:
 
 def _summary(result: DiffusionMapResult, ignored: list[Column]) -> str:
     first = f"psi{result.components[0]} has eigenvalue {result.eigenvalues[0]:.6g}"
-    sentences = [f"Mapped {result.n:,} points in {result.dimensions:,} dimensions; {first}."]
+    sentences = [
+        f"Mapped {result.n:,} points in {counted(result.dimensions, 'dimension')}; {first}."
+    ]
     if ignored:
         sentences.append(f"Left out {listing(ignored)}.")
     return " ".join(sentences + result.notes)
@@ -175,7 +182,7 @@ def _plot(spec: DiffusionMapSpec, found: DiffusionMap, names: list[str]) -> Figu
     commonest = (-np.bincount(codes)).argsort(kind="stable")
     return draw(
         clusters=commonest.argsort()[codes],
-        cluster_names=[f"{label}"[:40] for label in labels.to_list(commonest[:_LISTED])],
+        cluster_names=list(map(shortened, labels.to_list(commonest[:_LISTED]))),
     )
 
 
