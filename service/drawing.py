@@ -12,6 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm, LogNorm, Normalize
 
+from core.words import shortened
 from service.presenting import printable
 from workers.figures import Axis, Band, Bars, Figure, Line, Mark, Mesh, Panel, Points, Rule
 
@@ -69,11 +70,6 @@ def _literal(text: str) -> str:
     return printable(text).replace("$", r"\$")
 
 
-def _shortened(name: str) -> str:
-    """From the middle, since long labels such as URLs tend to differ near their ends."""
-    return name if len(name) <= 44 else f"{name[:17]}…{name[-26:]}"
-
-
 def _draw_panel(axes: Axes, panel: Panel) -> None:
     legend = {}
     automatic = 0
@@ -90,7 +86,7 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
             legend[mark.label] = handle
     axes.set_title(_literal(panel.title), loc="left")
     if legend:
-        names = [_literal(_shortened(label)) for label in legend]
+        names = [_literal(shortened(label)) for label in legend]
         axes.legend(legend.values(), names, ncols=1 + len(legend) // 9)
     if panel.shape == "wheel":
         _finish_wheel(axes, panel)
@@ -156,7 +152,7 @@ def _draw_mark(axes: Axes, panel: Panel, mark: Mark, colour: str) -> Any:
             height = 0.8 / len(groups)
             offset = next(i for i, other in enumerate(groups) if other is mark) + 0.5
             rows = np.arange(len(mark.names))
-            axes.set_yticks(rows, [_literal(_shortened(name)) for name in mark.names])
+            axes.set_yticks(rows, [_literal(shortened(name)) for name in mark.names])
             axes.yaxis.set_inverted(True)
             axes.grid(False, axis="y")
             return axes.barh(rows - 0.4 + offset * height, mark.values, height, color=colour)

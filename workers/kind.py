@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from workers.data import DataContext, FindDataset
+from workers.fields import whole
 from workers.figures import Figure
 from workers.inline import DEEPEST
 from workers.problems import invalid_fields
@@ -59,7 +60,8 @@ class SeededSpec(Spec):
 
     seed: Annotated[
         int,
-        Field(default_factory=_new_seed, ge=0, lt=2**64),
+        whole(0, 2**64 - 1),
+        Field(default_factory=_new_seed),
         BeforeValidator(lambda seed: _new_seed() if seed is None else seed),
     ]
     """The same seed gives the same result. Without one, it is chosen at submission."""

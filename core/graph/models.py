@@ -62,9 +62,9 @@ def wire(
     """
     wanted = graphical(degrees)
     ends = _room_for(int(wanted.sum()) // 2)
-    random = stream(seed, "wiring")
+    rng = stream(seed, "wiring")
     in_order = model == "model_b" and not shuffle
-    nodes = np.arange(len(wanted)) if in_order else random.permutation(len(wanted))
+    nodes = np.arange(len(wanted)) if in_order else rng.permutation(len(wanted))
     by_stubs = model in ("molloy_reed", "kalisky")
     if by_stubs:
         narrow = wanted.astype(np.min_scalar_type(wanted.max()))
@@ -73,10 +73,10 @@ def wire(
     # The kernels number nodes by their place in that order.
     stubs = wanted[nodes].astype(np.int32)
     if by_stubs:
-        made = _join_stubs(stubs, model == "kalisky", ends, random)
+        made = _join_stubs(stubs, model == "kalisky", ends, rng)
     else:
-        made = _join_nodes(stubs, model == "model_a", ends, random)
-    total = _swap_in(stubs, ends, made, random) if repair else made
+        made = _join_nodes(stubs, model == "model_a", ends, rng)
+    total = _swap_in(stubs, ends, made, rng) if repair else made
     missing = np.empty_like(stubs)
     missing[nodes] = stubs
     return Generated(nodes.astype(np.int32).take(ends[:, :total]), missing, total - made)
@@ -88,12 +88,12 @@ def _room_for(edges: int) -> Codes:
 
 
 @kernel(forceinline=True)
-def _below(limit: int, random: Generator) -> int:
-    return int(random.random() * limit)
+def _below(limit: int, rng: Generator) -> int:
+    return int(rng.random() * limit)
 
 
 @kernel
-def _attach(nodes: int, links: int, ends: Codes, random: Generator) -> None:
+def _attach(nodes: int, links: int, ends: Codes, rng: Generator) -> None:
     """A random end of a random edge is a node chosen by degree."""
     count = 0
     for node in range(links + 1):
@@ -104,7 +104,7 @@ def _attach(nodes: int, links: int, ends: Codes, random: Generator) -> None:
     for node in range(links + 1, nodes):
         earlier = count
         while count < earlier + links:
-            end = _below(2 * earlier, random)
+            end = _below(2 * earlier, rng)
             other = ends[end & 1, end >> 1]
             if linked_to[other] != node:
                 linked_to[other] = node
@@ -113,7 +113,7 @@ def _attach(nodes: int, links: int, ends: Codes, random: Generator) -> None:
 
 
 @kernel
-def _join_stubs(stubs: Codes, layered: bool, ends: Codes, random: Generator) -> int:
+def _join_stubs(stubs: Codes, layered: bool, ends: Codes, rng: Generator) -> int:
     """Returns the number of edges, and leaves in `stubs` what each node still lacks."""
     pool, size = np.empty(ends.size, np.int32), 0
     # The last turn in which each node was linked; `done` once it has had its own.
@@ -139,7 +139,7 @@ def _join_stubs(stubs: Codes, layered: bool, ends: Codes, random: Generator) -> 
         # Stubs that would repeat an edge wait in pool[drawable:size] until the turn is over.
         last, drawable = count + min(stubs[node], open_nodes), size
         while count < last:
-            place = _below(drawable, random)
+            place = _below(drawable, rng)
             other = pool[place]
             drawable -= 1
             pool[place] = pool[drawable]
@@ -159,7 +159,7 @@ def _join_stubs(stubs: Codes, layered: bool, ends: Codes, random: Generator) -> 
 
 
 @kernel
-def _join_nodes(stubs: Codes, uniform: bool, ends: Codes, random: Generator) -> int:
+def _join_nodes(stubs: Codes, uniform: bool, ends: Codes, rng: Generator) -> int:
     """As `_join_stubs`. Of the nodes with the most open stubs, the first takes its turn."""
     candidates, starts = _by_level(stubs)
     pool = np.empty(len(stubs), np.int32)
@@ -174,7 +174,7 @@ def _join_nodes(stubs: Codes, uniform: bool, ends: Codes, random: Generator) -> 
             done[node] = True
             place, first = front, count
             while stubs[node] and place < len(pool):
-                pick = place + _below(len(pool) - place, random) if uniform else place
+                pick = place + _below(len(pool) - place, rng) if uniform else place
                 other, pool[pick] = pool[pick], pool[place]
                 place += 1
                 if stubs[other] and not done[other]:
@@ -210,7 +210,7 @@ def _by_level(degrees: Codes) -> tuple[Codes, Ints]:
 
 
 @kernel
-def _swap_in(stubs: Codes, ends: Codes, count: int, random: Generator) -> int:
+def _swap_in(stubs: Codes, ends: Codes, count: int, rng: Generator) -> int:
     """For open stubs at u and v, replace a random edge a–b by u–a and v–b. Returns the count."""
     near = np.full((2, len(stubs)), -1, np.int32)
     attempt = 0
@@ -229,7 +229,7 @@ def _swap_in(stubs: Codes, ends: Codes, count: int, random: Generator) -> int:
                             near[side, ends[1 - end, edge]] = attempt
                 failures = 0
                 while stubs[u] and stubs[v] > (u == v) and failures < _SWAP_TRIES:
-                    edge, end = divmod(_below(2 * count, random), 2)
+                    edge, end = divmod(_below(2 * count, rng), 2)
                     a, b = ends[end, edge], ends[1 - end, edge]
                     failures += 1
                     if near[0, a] != attempt and near[side, b] != attempt and a != v and b != u:

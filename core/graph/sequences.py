@@ -45,12 +45,12 @@ def power_law_degrees(
     require_memory(40 * nodes, "The degrees", "Use fewer nodes.")
     weights = (np.arange(min_degree, highest + 1) / min_degree) ** -alpha
     chances = weights / weights.sum()
-    random = stream(seed, "degrees")
+    rng = stream(seed, "degrees")
     for _ in range(_DRAWS):
         report(0.0)
-        counts = np.pad(np.trim_zeros(random.multinomial(nodes, chances), "b"), (min_degree, 0))
+        counts = np.pad(np.trim_zeros(rng.multinomial(nodes, chances), "b"), (min_degree, 0))
         if not (obstacle := _obstacle(counts)):
-            return random.permutation(np.repeat(np.arange(len(counts)), counts))
+            return rng.permutation(np.repeat(np.arange(len(counts)), counts))
     raise InvalidInput(
         f"No graph has any of the {_DRAWS} degree sequences that were drawn. In the last, "
         f"{obstacle}. Change `max_degree` or raise `alpha`."

@@ -27,20 +27,25 @@ _AUTO_WORK = 6e10
 
 
 @dataclass(frozen=True)
-class Count:
+class EigenvalueCount:
     low: float
+    """The interval's lower end."""
     high: float
+    """Its upper end."""
     count: int
+    """The eigenvalues in it, each as often as it occurs."""
     count_interval: tuple[int, int]
+    """Bounds on the count, at `confidence`. Both equal `count` when it is exact."""
     exact: bool
-    # An eigenvalue about this near to an end may count as on it.
+    """If false, `count` is an estimate, and only `count_interval` can be relied on."""
     resolution: float = RESOLUTION
+    """An eigenvalue about this near to an end may count as lying on it."""
 
 
 @dataclass(frozen=True)
 class Spectrum:
-    counts: list[Count]
-    density: list[Count]
+    counts: list[EigenvalueCount]
+    density: list[EigenvalueCount]
     # Those in the window, ascending, each as often as it occurs.
     eigenvalues: Floats | None
 
@@ -62,41 +67,35 @@ def spectrum(
     A small matrix is diagonalised. Otherwise `intervals` are counted by inertia if the fill
     allows it, and the rest are estimated. With `confidence`, all the bounds hold at once.
     """
-    for interval in [*intervals, *([window] if window else [])]:
-        ascending(interval)
+    if any(not low <= high for low, high in [*intervals, window or (0, 0)]):
+        raise InvalidInput("An interval runs backwards. Give the lower end first.")
     asked = [*intervals, *pairwise(np.linspace(0, 2, bins + 1).tolist())]
     ends = np.vstack([_widened(intervals), bin_ends(bins)])
-    exact: dict[int, Count] = {}
+    exact: dict[int, EigenvalueCount] = {}
     eigenvalues = None
     if matrix.shape[0] <= DENSE_NODES and method != "estimate":
         values = np.linalg.eigvalsh(matrix.toarray())
         for index, count in enumerate(np.diff(values.searchsorted(ends))[:, 0].tolist()):
-            exact[index] = Count(*asked[index], count, (count, count), exact=True)
+            exact[index] = EigenvalueCount(*asked[index], count, (count, count), exact=True)
         if window:
             eigenvalues = values[slice(*values.searchsorted(_widened([window])[0]))]
             require_few(int((np.abs(eigenvalues - 1) > RESOLUTION).sum()))
     elif window or (intervals and method != "estimate"):
-        with stage("factorising", 0.5):
+        with stage("factorisation", 0.5):
             counted = () if method == "estimate" else intervals
             exact, eigenvalues = _by_inertia(matrix, counted, window, insist=method == "exact")
 
     found = dict(exact)
     if rest := [index for index in range(len(asked)) if index not in exact]:
-        with stage("probing"):
+        with stage("probes"):
             probes = probes or default_probes(matrix.nnz)
             bracket = estimate_counts(
                 matrix, ends[rest], probes=probes, steps=steps, confidence=confidence, seed=seed
             )
         for index, (low, count, high) in zip(rest, np.array(bracket, int).T.tolist(), strict=True):
-            found[index] = Count(*asked[index], count, (low, high), exact=False)
+            found[index] = EigenvalueCount(*asked[index], count, (low, high), exact=False)
     counts = [found[index] for index in range(len(asked))]
     return Spectrum(counts[: len(intervals)], counts[len(intervals) :], eigenvalues)
-
-
-def ascending(interval: Interval) -> Interval:
-    if not interval[0] <= interval[1]:
-        raise InvalidInput("An interval is [low, high], with low no greater than high.")
-    return interval
 
 
 def multiplicities(eigenvalues: Floats) -> list[tuple[float, int]]:
@@ -118,7 +117,7 @@ def _by_inertia(
     window: Interval | None,
     *,
     insist: bool,
-) -> tuple[dict[int, Count], Floats | None]:
+) -> tuple[dict[int, EigenvalueCount], Floats | None]:
     """The counts that could be made exactly, by their place in `intervals`."""
     shifts = len({end for interval in intervals for end in interval if 0 < end < 2})
     # A window cannot be estimated, so it is worth any work that fits in memory.
@@ -136,7 +135,7 @@ def _by_inertia(
         if first and last:
             count = max(last.below - first.below, 0)
             resolution = float(f"{max(abs(first.shift - low), abs(last.shift - high)):.0e}")
-            counts[index] = Count(low, high, count, (count, count), True, resolution)
+            counts[index] = EigenvalueCount(low, high, count, (count, count), True, resolution)
         elif insist:
             raise NotConverged(
                 f"Rounding hides the count at an end of [{low:g}, {high:g}]. Move it slightly."

@@ -67,7 +67,7 @@ def alternatives_for(discrete: bool, names: Sequence[Alternative] | None) -> lis
         return [name for name in _FAMILIES if discrete or name != "poisson"]
     if "poisson" in names and not discrete:
         raise InvalidInput(
-            "A Poisson law needs discrete data. Leave it out of compare.", field="compare"
+            "A Poisson law needs discrete data. Leave it out of `compare`.", field="compare"
         )
     return list(dict.fromkeys(names))
 
@@ -95,7 +95,7 @@ def compare(fit: Fit, names: Sequence[Alternative] | None = None) -> dict[Altern
             p, c = likelihood.maximise(family, frame, cells)
             mean, deviation = likelihood.log_ratio_moments(family, frame, p, c, values, shares, own)
         if not math.isfinite(mean + deviation):
-            raise NotConverged(f"The {name} law could not be fitted. Leave it out of compare.")
+            raise NotConverged(f"The {name} law could not be fitted. Leave it out of `compare`.")
         if family <= STRETCHED and law.discrete:
             # The limit is a rounded power law, which differs a little from the discrete one.
             at_limit = _is_at_limit(family, frame, cells, p, c)

@@ -51,7 +51,7 @@ def goodness_of_fit(fit: Fit, *, replicates: int, seed: int) -> GoodnessOfFit:
     require_memory(
         size * _BYTES_PER_POINT * current().threads,
         f"Testing the fit of {fit.n_tail:,} tail points",
-        "Raise xmin, or set gof_replicates to 0.",
+        "Raise `xmin`, or set `gof_replicates` to 0.",
     )
     body = urn_of(fit.counts[: fit.start], keeps_first=fit.min_tail is None)
     to_beat = fit.ks - _TIE
@@ -72,7 +72,7 @@ def bootstrap_intervals(
     require_memory(
         len(fit.counts) * _BYTES_PER_POINT * current().threads,
         f"Resampling {len(fit.counts):,} distinct values",
-        "Give xmin, or set ci_replicates to 0.",
+        "Give `xmin`, or set `ci_replicates` to 0.",
     )
     urn = urn_of(fit.counts, keeps_first=fit.min_tail is None)
 

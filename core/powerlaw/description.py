@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.estimates import finite_or_none
 from core.jit import kernel
 from core.powerlaw.distributions import PowerLaw
 from core.powerlaw.fit import Fit
 from core.powerlaw.regression import least_squares
-from core.powerlaw.statistics import Compared, compared, mean_and_deviation
+from core.powerlaw.statistics import mean_and_deviation
 
 ORDERS = (1, 2, 3, 4)
 
@@ -51,8 +52,21 @@ class Shares:
 
     fraction: Floats
     observed: Floats
-    modelled: Floats
+    fitted: Floats
     """NaN if the model's mean is infinite."""
+
+
+@dataclass(frozen=True)
+class RawMoment:
+    order: int
+    """The k in E[X^k]."""
+    exists: bool
+    """Whether it is finite under the fitted tail: k < alpha − 1. If not, the observed value grows
+    with the sample and means little."""
+    observed: float | None
+    """Null if it is beyond the range of a float."""
+    fitted: float | None
+    """Null if it does not exist, or is beyond the range of a float."""
 
 
 class Description:
@@ -107,19 +121,22 @@ class Description:
         zipf = -line.slope * line.x_scatter / line.y_scatter if line.y_scatter else None
         return LeastSquares(alpha, 1 - line.slope, zipf)
 
-    def moments(self) -> list[Compared]:
-        """E[X^order] for each of `ORDERS`. Under the model it is finite if order < alpha − 1."""
+    def moments(self) -> list[RawMoment]:
+        """E[X^order] for each of `ORDERS`."""
         fit, sample, tail = self._fit, self._sample, self._tail
         orders = np.array(ORDERS)
         whole = _power_sums(sample.values, sample.counts, self._top)
         body = _power_sums(sample.values[:tail], sample.counts[:tail], fit.xmin)
         with np.errstate(over="ignore"):
-            modelled = body + fit.n_tail * np.exp([self._law.log_moment(k) for k in ORDERS])
-            observed, modelled = (
+            fitted = body + fit.n_tail * np.exp([self._law.log_moment(k) for k in ORDERS])
+            observed, fitted = (
                 (unit * (sums / sample.n) ** (1 / orders)) ** orders
-                for sums, unit in ((whole, self._top), (modelled, fit.xmin))
+                for sums, unit in ((whole, self._top), (fitted, fit.xmin))
             )
-        return list(map(compared, observed, modelled))
+        return [
+            RawMoment(order, order < fit.alpha - 1, finite_or_none(seen), finite_or_none(expected))
+            for order, seen, expected in zip(ORDERS, observed, fitted, strict=True)
+        ]
 
     def shares(self, fractions: Sequence[float] | Floats) -> Shares:
         """For a pure continuous power law, the model gives fraction^((alpha − 2)/(alpha − 1))."""

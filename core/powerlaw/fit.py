@@ -100,7 +100,7 @@ def _require_two_values(sample: Sample) -> None:
         raise InvalidInput(
             f"The data have no values to fit: {dropped.missing} are missing, "
             f"{dropped.non_positive} are zero or negative and {dropped.above_xmax} are above "
-            "xmax. A fit needs at least two distinct positive values."
+            "`xmax`. A fit needs at least two distinct positive values."
         )
 
 
@@ -112,7 +112,7 @@ def _tail(sample: Sample, xmin: float) -> tuple[Floats, Ints]:
     values, counts = sample.values[first:], sample.counts[first:]
     if len(values) < 2:
         raise InvalidInput(
-            f"Fewer than two distinct values are at or above xmin. Lower xmin to "
+            f"Fewer than two distinct values are at or above `xmin`. Lower it to "
             f"{sample.values[-2]:.15g} or less, or leave it out.",
             field="xmin",
         )

@@ -64,18 +64,18 @@ def tally(
     size, n, missing, non_positive, above = _count_runs(ordered, weights, bound, totals)
     distinct, totals = ordered[:size], totals[:size]
     if n and distinct[-1] == math.inf:
-        raise InvalidInput("The data hold an infinite value. Remove it, or set xmax.")
+        raise InvalidInput("The data hold an infinite value. Remove it, or set `xmax`.")
 
     divisor = 0 if discrete is False else _common_divisor(distinct)
     if (discrete or unit) and n and not divisor:
         raise InvalidInput(
             "A discrete fit needs whole numbers below 2^53, and the data hold others. "
-            "Set discrete to false.",
+            "Set `discrete` to false.",
             field="discrete",
         )
     if unit and divisor % unit:
         raise InvalidInput(
-            f"Not every value is a multiple of the unit {unit}. Leave unit out.", field="unit"
+            f"Not every value is a multiple of the unit {unit}. Leave `unit` out.", field="unit"
         )
     step = float(unit or divisor) if divisor else 1.0
     if divisor and xmax is not None:

@@ -55,7 +55,8 @@ def distribution(
     if name == "power_law":
         if values[0] <= 1 and high == math.inf:
             raise InvalidInput(
-                "A power law with alpha of 1 or less needs an upper bound. Set xmax.", field="xmax"
+                "A power law with alpha of 1 or less needs an upper bound. Set `xmax`.",
+                field="xmax",
             )
         return PowerLaw(values[0], low, high, discrete)
     if name == "cutoff":
@@ -64,8 +65,8 @@ def distribution(
         least, most = 1 / _LARGEST_EXACT if discrete else 1e-100 / low, 1e6 / low
         if not least <= rate <= most:
             raise InvalidInput(
-                f"At this xmin, rate must be from {least:g} to {most:g}. Beyond those, use "
-                "power_law or exponential.",
+                f"At this `xmin`, `rate` must be from {least:g} to {most:g}. Beyond those, use "
+                "`power_law` or `exponential`.",
                 field="rate",
             )
         return Cutoff(alpha, rate, low, high, discrete)
@@ -91,17 +92,17 @@ def _support(
     high = math.inf if xmax is None else float(xmax)
     if low < least or (is_power and low == 0):
         bound = "above 0" if is_power else "0 or more"
-        raise InvalidInput(f"For the {name} distribution, xmin must be {bound}.", field="xmin")
+        raise InvalidInput(f"For the {name} distribution, `xmin` must be {bound}.", field="xmin")
     if discrete:
         if _LARGEST_EXACT < abs(low) < math.inf:
             raise InvalidInput(
-                "Floats cannot tell integers apart near this xmin. Draw continuous values.",
+                "Floats cannot tell integers apart near this `xmin`. Draw continuous values.",
                 field="xmin",
             )
         low, high = float(np.ceil(low)), float(np.floor(high))
     if low >= high:
         raise InvalidInput(
-            f"xmax must be greater than xmin, which is {low:g}, and leave at least two values.",
+            f"`xmax` must be greater than `xmin`, which is {low:g}, and leave at least two values.",
             field="xmax",
         )
     return low, high
@@ -123,7 +124,7 @@ def draw_sample(law: Distribution, n: int, *, seed: int, levels: Sequence[float]
     map_chunks(lambda half: np.array_split(ordered, [n // 2])[half].sort(), 2, progress=False)
     if not -LARGEST < ordered[0] <= ordered[-1] < LARGEST:
         raise InvalidInput(
-            f"The tail is so heavy that a draw passed {LARGEST:g}. Set an xmax below that.",
+            f"The tail is so heavy that a draw passed {LARGEST:g}. Set `xmax` below that.",
             field="xmax",
         )
     shares = np.array(levels, np.float64)

@@ -1,4 +1,4 @@
-"""Plain statistics of a sorted sample, safe from overflow, and their modelled counterparts."""
+"""Plain statistics of a sorted sample, safe from overflow, and what a law says of them."""
 
 import math
 from dataclasses import dataclass
@@ -14,12 +14,12 @@ from core.jit import kernel
 class Compared:
     observed: float | None
     """In the sample. Null if it is beyond the range of a float."""
-    modelled: float | None
-    """Under the model. Null if it is infinite, or beyond the range of a float."""
+    theory: float | None
+    """Under the law. Null if it is infinite, or beyond the range of a float."""
 
 
-def compared(observed: float, modelled: float) -> Compared:
-    return Compared(finite_or_none(observed), finite_or_none(modelled))
+def compared(observed: float, theory: float) -> Compared:
+    return Compared(finite_or_none(observed), finite_or_none(theory))
 
 
 def mean_and_deviation(ordered: Floats, counts: Ints | None = None) -> tuple[float, float]:

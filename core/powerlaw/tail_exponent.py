@@ -76,7 +76,7 @@ def estimate_tail_exponent(
     n = len(values)
     if n_tail is not None and not LEAST_K <= n_tail < n:
         raise InvalidInput(
-            f"n_tail must be from {LEAST_K} to {n - 1} for these data.", field="n_tail"
+            f"`n_tail` must be from {LEAST_K} to {n - 1} for these data.", field="n_tail"
         )
     ks = np.union1d(ladder(n - 1), [n_tail or 1])
     tail = Tail(logs_below_top(values)[::-1].copy(), ks)

@@ -32,8 +32,8 @@ class Invertible(Distribution):
             self._start, self._end = self._hazard(np.array([low, high]))
         if not (self._start < 1e9 and self._end - self._start > max(1e-9 * self._start, 1e-290)):
             raise InvalidInput(
-                "The distribution has next to no mass between xmin and xmax. Move them nearer "
-                "to its centre, or further apart."
+                "The distribution has next to no mass between `xmin` and `xmax`. Move them "
+                "nearer to its centre, or further apart."
             )
         self._kept = -math.expm1(self._start - self._end)
 

@@ -69,7 +69,7 @@ def judge(
         code = "untested"
         text = (
             f"The best fit to {tail} is a {law}, but whether it fits well was not tested. Set "
-            "gof_replicates to find out."
+            "`gof_replicates` to find out."
         )
     else:
         code = "plausible"

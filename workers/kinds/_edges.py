@@ -7,6 +7,7 @@ from pydantic import AfterValidator
 
 from core.edges import Graph, simple_graph
 from core.errors import InvalidInput
+from core.words import counted
 from workers.columns import Column, listing
 from workers.data import Data
 from workers.kind import Result
@@ -91,7 +92,7 @@ class EdgeList:
     def sentence(self) -> str:
         """The start of a summary."""
         graph = self.graph
-        text = f"The graph has {graph.nodes:,} nodes and {graph.edges:,} edges"
+        text = f"The graph has {counted(graph.nodes, 'node')} and {counted(graph.edges, 'edge')}"
         if graph.loops or graph.repeats:
             text += f", after dropping loops ({graph.loops:,}) and repeats ({graph.repeats:,})"
         if self.ignored_columns:

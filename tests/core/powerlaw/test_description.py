@@ -41,11 +41,9 @@ def test_observations_against_numpy(step, values):
 def test_a_pure_power_law_has_newmans_closed_forms():
     found, fit = described(3 * quantiles(10_000, 3.5), xmin=3)
     alpha, fractions = fit.alpha, np.array([0.01, 0.2, 1])
-    assert found.shares(fractions).modelled == pytest.approx(
-        fractions ** ((alpha - 2) / (alpha - 1))
-    )
+    assert found.shares(fractions).fitted == pytest.approx(fractions ** ((alpha - 2) / (alpha - 1)))
     expected = [3**k * (alpha - 1) / (alpha - 1 - k) for k in (1, 2)]
-    assert [m.modelled for m in found.moments()] == pytest.approx([*expected, None, None])
+    assert [m.fitted for m in found.moments()] == pytest.approx([*expected, None, None])
     bins = found.histogram(12, logarithmic=True)
     assert found.fitted_density(bins)[:5] == pytest.approx(bins.density[:5], rel=0.01)
     slopes = found.least_squares(bins)
@@ -61,10 +59,10 @@ def test_a_discrete_model_joins_the_body_to_the_tail():
     k = np.arange(1.0, 100_000)
     counts = fit.n_tail * k**-fit.alpha / special.zeta(fit.alpha, 3)
     counts[:2] = (x == 10).sum(), (x == 20).sum()
-    assert found.moments()[1].modelled == pytest.approx(counts @ (10 * k) ** 2 / len(x))
+    assert found.moments()[1].fitted == pytest.approx(counts @ (10 * k) ** 2 / len(x))
     fractions = np.array([0, 0.001, 0.01, 0.04, 0.5, 1])
     held = np.interp(fractions * len(x), counts[::-1].cumsum(), (counts * k)[::-1].cumsum())
-    assert found.shares(fractions).modelled == pytest.approx(held / (counts @ k))
+    assert found.shares(fractions).fitted == pytest.approx(held / (counts @ k))
 
 
 def test_log_bins_of_integers_leave_no_gaps():
@@ -74,6 +72,6 @@ def test_log_bins_of_integers_leave_no_gaps():
     assert bins.density * bins.x**2 == pytest.approx(6 / np.pi**2, rel=0.01)
 
 
-def test_an_infinite_mean_has_no_modelled_shares():
+def test_an_infinite_mean_has_no_fitted_shares():
     found, _ = described(quantiles(500, 1.8))
-    assert np.isnan(found.shares([0.2]).modelled).all()
+    assert np.isnan(found.shares([0.2]).fitted).all()

@@ -36,7 +36,7 @@ def test_continuous_against_scipy(name, parameters, xmin, xmax, oracle):
     draws = draw_sample(law, N, seed=1, levels=LEVELS)
     assert stats.kstest(draws.values, oracle.cdf).pvalue > 1e-3
     assert abs(stats.spearmanr(draws.values[1:], draws.values[:-1]).statistic) < 4 / N**0.5
-    assert [q.modelled for q in draws.quantiles] == pytest.approx(oracle.ppf(LEVELS), rel=1e-8)
+    assert [q.theory for q in draws.quantiles] == pytest.approx(oracle.ppf(LEVELS), rel=1e-8)
     assert law.survival(oracle.ppf(LEVELS)) == pytest.approx(1 - LEVELS, rel=1e-8)
     assert law.mean_and_deviation() == pytest.approx((oracle.mean(), oracle.std()), rel=1e-8)
     seen = np.quantile(draws.values, LEVELS, method="inverted_cdf")
@@ -73,7 +73,7 @@ def test_discrete_against_its_masses(name, parameters, xmin, xmax, weight):
     assert np.all(draws.values % 1 == 0)
     assert np.abs(seen.cumsum() - masses.cumsum()).max() < stats.kstwobign.isf(1e-3) / N**0.5
     assert abs(stats.spearmanr(draws.values[1:], draws.values[:-1]).statistic) < 4 / N**0.5
-    assert [q.modelled for q in draws.quantiles] == list(k[masses.cumsum().searchsorted(LEVELS)])
+    assert [q.theory for q in draws.quantiles] == list(k[masses.cumsum().searchsorted(LEVELS)])
     assert law.survival(k[:5]) == pytest.approx(masses[::-1].cumsum()[::-1][:5])
     mean = masses @ k
     assert law.mean_and_deviation() == pytest.approx((mean, np.sqrt(masses @ (k - mean) ** 2)))
@@ -87,9 +87,9 @@ def test_discrete_draws_with_alpha_1_2_on_1_to_5():
 
 def test_moments_that_do_not_exist_are_none():
     draws = draw_sample(distribution("power_law", {"alpha": 3}, discrete=True), 10, seed=4)
-    assert draws.mean.modelled == pytest.approx(special.zeta(2) / special.zeta(3))
-    assert draws.standard_deviation.modelled is None
-    assert draw_sample(distribution("power_law", {"alpha": 2}), 10, seed=4).mean.modelled is None
+    assert draws.mean.theory == pytest.approx(special.zeta(2) / special.zeta(3))
+    assert draws.standard_deviation.theory is None
+    assert draw_sample(distribution("power_law", {"alpha": 2}), 10, seed=4).mean.theory is None
 
 
 @pytest.mark.parametrize("discrete", [False, True])
@@ -113,13 +113,13 @@ def test_threads_change_nothing():
 @pytest.mark.parametrize(
     ("name", "parameters", "options", "cause"),
     [
-        ("power_law", {"alpha": 1}, {}, "Set xmax"),
+        ("power_law", {"alpha": 1}, {}, "Set `xmax`"),
         ("power_law", {"alpha": 1.001}, {}, "so heavy"),
         ("power_law", {"alpha": 1.001}, {"discrete": True}, "so heavy"),
         ("power_law", {"alpha": 2}, {"xmin": 0}, "above 0"),
         ("power_law", {"alpha": 2}, {"xmin": 1e17, "discrete": True}, "integers apart"),
         ("power_law", {"alpha": 2}, {"xmin": 1.2, "xmax": 2.5, "discrete": True}, "two values"),
-        ("cutoff", {"alpha": 2, "rate": 1e-30}, {"discrete": True}, "use power_law"),
+        ("cutoff", {"alpha": 2, "rate": 1e-30}, {"discrete": True}, "use `power_law`"),
         ("lognormal", {"mu": 2}, {}, "takes mu and sigma"),
         ("normal", {"mu": 0, "sigma": 1}, {"xmin": 1e9}, "no mass"),
     ],

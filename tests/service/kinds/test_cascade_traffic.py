@@ -174,7 +174,7 @@ def test_sources_that_behave_alike_share_a_cluster(api, method):
     job = run(api, "embed", file, method=method, clusters=2, seed=1)
     a, b, c, d = api.table(job["tables"]["sources"])
     assert a["cluster"] == b["cluster"] != c["cluster"] == d["cluster"]
-    assert (a["periods"], a["cluster_share"], job["result"]["dimension"]) == (35, 1, 23)
+    assert (a["periods"], a["cluster_share"], job["result"]["dimensions"]) == (35, 1, 23)
     assert [c["weekend_share"] for c in job["result"]["clusters"]] == pytest.approx([2 / 7] * 2)
     assert all(api.plot(job, name) for name in ("clusters", "time"))
 
@@ -196,7 +196,7 @@ def test_windows_place_times_of_day_together(api):
     rows = [row for row in ROWS[:240] if row[0] != TIMES[100]]
     job = run(api, "embed", csv("t,a,b", rows), points="windows", window="3h", method="pca")
     result = job["result"]
-    assert (result["n"], result["dimension"], result["left_out_periods"]) == (235, 6, 3)
+    assert (result["n"], result["dimensions"], result["left_out_periods"]) == (235, 6, 3)
     first = np.array([row["pc1"] for row in api.table(job["tables"]["embedding"])])
     assert np.corrcoef(first[:24], first[24:48])[0, 1] > 0.99
     assert api.plot(job, "time")

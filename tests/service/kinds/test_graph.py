@@ -95,7 +95,7 @@ def test_heat_on_a_complete_graph(api):
     walk = result["walk"]
     assert abs(walk["heat_content"][0] - 6.40589922) < 4 * walk["standard_error"][0] < 0.05
     assert api.table(job["tables"]["boundary"]) == [{"node": 0}, {"node": 1}]
-    assert_plots(api, job, "heat", "alpha_spectrum")
+    assert_plots(api, job, "heat", "heat_weights")
 
 
 def test_heat_chooses_a_boundary_unless_it_is_given(api):
@@ -150,7 +150,7 @@ def test_a_seed_repeats_a_graph(api):
         ("heat", {"data": [1, 2, 3]}, "2 columns"),
         ("compare", {"graphs": [cycle(4), cycle(5)], "names": ["a", "a"]}, "different names"),
         ("compare", {"graphs": [cycle(4), [[0.5, 1]]]}, "labels"),
-        ("spectrum", {"data": cycle(4), "intervals": [[1, 0]]}, "low no greater"),
+        ("spectrum", {"data": cycle(4), "intervals": [[1, 0]]}, "lower end first"),
     ],
 )
 def test_refusals_name_the_cause(api, kind, spec, cause):
@@ -169,7 +169,7 @@ def test_compare_hears_what_degrees_do_not(api):
     # Half of a grown graph's nodes have more than the ring's two edges.
     assert degree[3] == pytest.approx(0.5, abs=0.03)
     assert len(api.table(job["tables"]["distances"])) == 6
-    assert_plots(api, job, "heat", "alpha_spectrum", "degrees")
+    assert_plots(api, job, "heat", "heat_weights", "degrees")
 
 
 @pytest.mark.parametrize(("nodes", "method"), [(12, "auto"), (2400, "auto"), (2400, "estimate")])

@@ -156,7 +156,7 @@ def test_degenerate_data_get_an_answer_and_pictures(api, data):
     [
         ({"data": [7] * 20}, "one distinct value"),
         ({"data": [0, 0]}, "2 are zero or negative"),
-        ({"data": [1, 2, 3], "xmin": 3}, "Lower xmin to 2"),
+        ({"data": [1, 2, 3], "xmin": 3}, "Lower it to 2"),
         ({"data": [1.5, 2], "compare": ["poisson"]}, "discrete"),
         ({"data": [[1, 2], [2, 0.5]], "input": "counts"}, "row 2"),
     ],
@@ -174,7 +174,7 @@ def test_data_that_admit_no_fit_fail_with_the_cause(api, spec, cause):
         ({"data": ["a", "b"]}, "must hold numbers"),
         ({"data": [[1, 30], [2, 6]]}, "`input`"),
         ({"input": "counts"}, "2 columns"),
-        ({"xmin": 5, "xmax": 5}, "greater than xmin"),
+        ({"xmin": 5, "xmax": 5}, "greater than `xmin`"),
         ({"discrete": False, "compare": ["poisson"]}, "discrete"),
         ({"discrete": False, "unit": 2}, "unit"),
         ({"group_by": "site"}, "no column 'site'"),

@@ -37,15 +37,15 @@ def test_dependence_of_degrees(api):
 def test_dependence_says_what_it_cannot_measure(api):
     pairs = [[-i, i % 2] for i in range(40)] + [[None, 1]]
     result = api.run("powerlaw.dependence", {"data": pairs, "threshold": 5})["result"]
-    assert (result["n"], result["missing"], result["eta"]) == (40, 1, None)
+    assert (result["n"], result["dropped"]["missing"], result["eta"]) == (40, 1, None)
     assert [margin["tail"] for margin in result["margins"]] == [None, None]
     assert [side["probability"] for side in result["conditional"]] == [None, None]
 
 
 def test_draws_feed_the_other_kinds(api):
     job = api.run("powerlaw.sample", {"alpha": 2.5, "xmin": 2, "samples": 5e4, "seed": 1})
-    assert job["result"]["mean"]["modelled"] == pytest.approx(6)
-    assert job["result"]["standard_deviation"]["modelled"] is None
+    assert job["result"]["mean"]["theory"] == pytest.approx(6)
+    assert job["result"]["standard_deviation"]["theory"] is None
     assert_draws(api, job, ["ccdf"])
     data = {"dataset": job["tables"]["samples"]}
 
@@ -59,7 +59,7 @@ def test_draws_feed_the_other_kinds(api):
     result = job["result"]
     assert result["zipf_exponent"] == pytest.approx(2 / 3, abs=0.01)
     assert [moment["exists"] for moment in result["moments"]] == [True, False, False, False]
-    assert result["top_shares"][0]["modelled"] == pytest.approx(0.2 ** (1 / 3), abs=0.01)
+    assert result["top_shares"][0]["fitted"] == pytest.approx(0.2 ** (1 / 3), abs=0.01)
     assert sum(row["count"] for row in api.table(job["tables"]["log_density"])) == 50_000
     assert_draws(api, job, ["density", "ccdf", "rank_frequency", "lorenz"])
 

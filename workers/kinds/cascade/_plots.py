@@ -76,8 +76,8 @@ def wheel_plot(
     return Figure(title=title, panels=[panel])
 
 
-def spectrum_plot(measured: Spectrum, theory: Spectrum | None = None) -> Figure:
-    order = measured.q.argsort()
+def spectrum_plot(observed: Spectrum, theory: Spectrum | None = None) -> Figure:
+    order = observed.q.argsort()
 
     def lines(x: str, y: str) -> list[Mark]:
         def line(spectrum: Spectrum, **look: str | None) -> Line:
@@ -85,8 +85,8 @@ def spectrum_plot(measured: Spectrum, theory: Spectrum | None = None) -> Figure:
             return Line.model_validate(ends | look)
 
         if theory is None:
-            return [line(measured)]
-        return [line(measured, label="measured"), line(theory, label="theory", style="dashed")]
+            return [line(observed)]
+        return [line(observed, label="observed"), line(theory, label="theory", style="dashed")]
 
     panels = [
         Panel(x=Axis(label="q"), y=Axis(label="τ(q)"), marks=lines("q", "tau")),

@@ -12,6 +12,8 @@ from core.cascade.baselines import Baseline
 from core.cascade.profiles import Profiles
 from core.cascade.sampling import SECOND
 from core.execution import stage
+from core.words import counted, shortened
+from workers.fields import Top
 from workers.figures import Axis, Figure, Mark, Panel, Points, Rule
 from workers.kind import Kind, Outcome, Result
 from workers.kinds.cascade._periods import (
@@ -34,7 +36,7 @@ class CascadeAnomaliesSpec(PeriodSpec):
 
     threshold: float = Field(DEFAULT_THRESHOLD, ge=0, le=1e6)
     """The score above which a period is flagged."""
-    top: int = Field(20, ge=1, le=10_000)
+    top: Top = 20
     """The length of `anomalies`."""
 
     @model_validator(mode="after")
@@ -77,7 +79,7 @@ class CascadeAnomaliesResult(PeriodsResult):
 
 def run(spec: CascadeAnomaliesSpec) -> Outcome[CascadeAnomaliesResult]:
     series, profiles = spec.profiles(keep_outages=True)
-    with stage("scoring", 0.5):
+    with stage("scores", 0.5):
         scores = score_periods(series.periods, profiles)
     order = (-scores.score).argsort(kind="stable")
     rows, culprit = profiles.rows[order], scores.culprit[order]
@@ -140,10 +142,10 @@ def _summary(result: CascadeAnomaliesResult) -> str:
     if first.scale is not None:
         heavier = "first" if first.z > 0 else "second"
         cause = f"a heavy {heavier} half between {first.interval[0]} and {first.interval[1]}"
-    source = f" in {first.source}" if result.sampling.sources > 1 else ""
+    source = f" in {shortened(first.source)}" if result.sampling.sources > 1 else ""
     return (
-        f"Of {result.n:,} periods, {result.flagged:,} scored above the threshold. The "
-        f"oddest{source} starts at {first.start} and scores {first.score:.1f}, for {cause}."
+        f"Of {counted(result.n, 'period')}, {result.flagged:,} scored above the threshold. "
+        f"The oddest{source} starts at {first.start} and scores {first.score:.1f}, for {cause}."
     ) + left_out_remark(result)
 
 
@@ -165,7 +167,7 @@ def _series_plot(series: Series, ranked: Ints, low: Ints, high: Ints) -> Figure:
             peaks = np.array([first + np.nanargmax(values[first:last]) for first, last in ends])
             x = (start + (peaks + 0.5) * periods.step) / SECOND
             marks.append(Points(x=x, y=values[peaks], highlight=True, series=1))
-        title = f"{series.labels.to_list([source])[0]}"[:80] if len(series.labels) > 1 else ""
+        title = shortened(series.labels.to_list([source])[0]) if len(series.labels) > 1 else ""
         panels.append(Panel(x=time_axis(series), y=Axis(label="volume"), marks=marks, title=title))
     return Figure(title="The series, with its anomalies marked", panels=panels)
 

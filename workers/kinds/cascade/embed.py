@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from core.arrays import Codes, Floats, Ints
 from core.cascade.profiles import Reason
@@ -15,6 +15,8 @@ from core.diffusion.clusters import cluster
 from core.diffusion.mapping import DiffusionMap
 from core.diffusion.pca import principal_components
 from core.execution import stage
+from core.words import counted, shortened
+from workers.fields import whole
 from workers.figures import Figure
 from workers.kind import Kind, Outcome, Result, SeededSpec, Table
 from workers.kinds.cascade._periods import (
@@ -43,11 +45,11 @@ class CascadeEmbedSpec(DiffusionOptions, PeriodSpec, SeededSpec):
     points: Literal["periods", "windows"] = "periods"
     """`periods`: a point for each source and period, of its coefficients weighted by √|I|.
     `windows`: a point for each time, of the raw volume of all sources in a sliding window."""
-    window: Annotated[int, Field(ge=1, le=100_000)] | Duration = 4
+    window: Annotated[int, whole(1, 100_000)] | Duration = 4
     """For `windows`: a number of samples, or a duration."""
     method: Literal["diffusion", "pca"] = "diffusion"
     """A diffusion map, or principal components."""
-    clusters: int | None = Field(None, ge=1, le=1000)
+    clusters: Annotated[int, whole(1, 1000)] | None = None
     """How many clusters k-means finds among the coordinates. Null takes the best silhouette,
     or the pieces of a graph that has more of them than `components`."""
 
@@ -68,7 +70,7 @@ class TrafficCluster(Result):
 
 
 class CascadeEmbedResult(PeriodsResult):
-    dimension: int
+    dimensions: int
     """The numbers that made up a point."""
     eigenvalues: list[float] | None
     """Of each coordinate of a diffusion map. Null for `pca`."""
@@ -109,7 +111,7 @@ def run(spec: CascadeEmbedSpec) -> Outcome[CascadeEmbedResult]:
             coordinates, eigenvalues = found.coordinates, found.eigenvalues.tolist()
             names = [f"psi{number}" for number in found.components]
             notes = [*notes, *filter(None, [spec.disconnection(found)])]
-    with stage("clustering"):
+    with stage("clusters"):
         if pieces is None or spec.clusters:
             clusters = cluster(coordinates, count=spec.clusters, seed=spec.seed)
         else:
@@ -121,7 +123,7 @@ def run(spec: CascadeEmbedSpec) -> Outcome[CascadeEmbedResult]:
         sampling=series.sampling,
         left_out_periods=points.left_out_count,
         left_out=points.left_out[0],
-        dimension=points.values.shape[1],
+        dimensions=points.values.shape[1],
         eigenvalues=eigenvalues,
         explained=explained,
         clusters=[
@@ -141,7 +143,8 @@ def run(spec: CascadeEmbedSpec) -> Outcome[CascadeEmbedResult]:
     if points.source is not None:
         tables["sources"] = _source_table(series, points.source, placed, clusters.labels)
     sizes = ", ".join(f"{size:,}" for size in clusters.sizes[:8])
-    summary = f"{result.n:,} {spec.points} fall into {len(clusters.sizes)} clusters (of {sizes})."
+    found_clusters = counted(len(clusters.sizes), "cluster")
+    summary = f"{result.n:,} {spec.points} fall into {found_clusters} (of {sizes})."
     return Outcome(
         result,
         " ".join([summary + left_out_remark(result) + series.remark, *notes]),
@@ -200,7 +203,7 @@ def _windows(spec: CascadeEmbedSpec) -> _Points:
         window * periods.step,
     )
     reason = np.where(is_whole, Reason.KEPT, Reason.GAPS)
-    silent = ", ".join(map(str, series.labels.to_list(np.flatnonzero(is_silent)[:10])))
+    silent = ", ".join(map(shortened, series.labels.to_list(np.flatnonzero(is_silent)[:10])))
     return _Points(
         series,
         values,

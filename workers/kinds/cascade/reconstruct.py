@@ -7,11 +7,12 @@ from pydantic import AliasChoices, Field, model_validator
 
 from core.cascade.product import LARGEST_VALUE, reconstruct
 from core.execution import require_memory
+from core.words import counted
 from workers.data import Data
 from workers.kind import Kind, Outcome, Result, Spec
 from workers.kinds.cascade._coefficients import check_coefficients, read_coefficients
 from workers.kinds.cascade._plots import signal_plot
-from workers.kinds.cascade._signal import MOST_SHOWN, Shape
+from workers.kinds.cascade._signal import MOST_SHOWN, ScaleNumber, Shape
 
 
 class CascadeReconstructSpec(Spec):
@@ -25,7 +26,7 @@ class CascadeReconstructSpec(Spec):
     shape: Shape | None = None
     """The signal's length along each axis. Null is what the coefficients describe in full, which
     for lists is one axis."""
-    scales: int | None = Field(None, ge=0, le=64)
+    scales: ScaleNumber | None = None
     """How many scales to use; finer ones are flat. Null uses all."""
 
     @model_validator(mode="after")
@@ -65,7 +66,8 @@ def run(spec: CascadeReconstructSpec) -> Outcome[CascadeReconstructResult]:
     )
     return Outcome(
         result,
-        f"{result.scales} scales give {result.n:,} samples with a total of {spec.total:,.10g}.",
+        f"Rebuilt {counted(result.n, 'sample')} from {counted(result.scales, 'scale')}, with a "
+        f"total of {spec.total:,.10g}.",
         tables={"signal": {"value": signal.ravel()}},
         plots={"signal": signal_plot(signal, by_scale)},
     )

@@ -3,12 +3,13 @@
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from core.cascade.weld import MOST_POINTS, Welding, require_size, weld
 from workers.data import Data
+from workers.fields import whole
 from workers.figures import Axis, Figure, Line, Panel, Points
-from workers.kind import WHOLE, Kind, Outcome, Result, Spec
+from workers.kind import Kind, Outcome, Result, Spec
 
 _DRAWN = 8192
 
@@ -18,7 +19,7 @@ class CascadeWeldSpec(Spec):
 
     data: Data
     """The masses of equal bins, in order round the circle. All must be positive."""
-    subdivisions: Annotated[int, Field(ge=1, le=MOST_POINTS), WHOLE] = 1
+    subdivisions: Annotated[int, whole(1, MOST_POINTS)] = 1
     """Points a bin. More than 1 cuts each bin evenly, and shows the curve between its ends."""
 
     @model_validator(mode="after")

@@ -9,11 +9,12 @@ from core.arrays import Floats
 from core.diffusion.mapping import DiffusionMap, diffusion_map
 from core.diffusion.modes import Route
 from core.diffusion.points import component_numbers
+from workers.fields import whole
 from workers.kind import Options
 
 MOST_COMPONENTS = 100
 
-_Component = Annotated[int, Field(ge=1, le=MOST_COMPONENTS)]
+_Component = Annotated[int, whole(1, MOST_COMPONENTS)]
 _Components = Annotated[list[_Component], Field(max_length=MOST_COMPONENTS, fail_fast=True)]
 
 
@@ -28,13 +29,13 @@ class DiffusionOptions(Options):
 
     components: _Component | _Components = 2
     """How many coordinates, or which, counted from 1: `[3, 4, 7]`."""
-    neighbours: int | None = Field(None, ge=2, le=100_000)
+    neighbours: Annotated[int, whole(2, 100_000)] | None = None
     """How many of the nearest points each point links to. Null is log₂ n + 3, at least 12."""
     bandwidth: float | None = Field(None, gt=0, le=1e300)
     """σ in the kernel exp(−‖x − y‖²/σ). Null tunes it to each point's neighbours."""
     density_normalisation: float = Field(0.0, ge=0, le=1)
     """The kernel is divided by both points' densities to this power. 0 is the plain walk."""
-    time: int = Field(1, ge=0, le=1_000_000_000)
+    time: Annotated[int, whole(0, 1_000_000_000)] = 1
     """The walk's steps: each coordinate is scaled by its eigenvalue to this power."""
     route: Literal["auto"] | Route = "auto"
     """How the eigenvectors are found. It changes the time taken, not the answer."""

@@ -20,6 +20,7 @@ from core.graph.heat import (
 from core.graph.laplacian import laplacian
 from core.graph.quadrature import Bracket
 from workers.data import Data
+from workers.fields import Tolerance, whole
 from workers.figures import Figure, Mark
 from workers.kind import Result, SeededSpec
 from workers.kinds._edges import EdgeList, GraphResult, reading_seconds
@@ -33,9 +34,9 @@ class HeatOptions(SeededSpec):
     """When to measure the heat. A walker moves once in a unit of time, on average."""
     boundary_fraction: float = Field(BOUNDARY_FRACTION, ge=0, lt=1)
     """The share of nodes that are kept cold: those of lowest degree, ties broken by the seed."""
-    bins: int = Field(41, ge=0, le=500)
+    bins: Annotated[int, whole(0, 500)] = 41
     """The number of equal bins of [0, 2] for `heat_weights`. 0 leaves them out, which is faster."""
-    tolerance: float = Field(1e-12, ge=1e-14, le=0.1)
+    tolerance: Tolerance = 1e-12
     """The relative error that is allowed in the heat content."""
 
     def seconds_for(self, data: Data) -> float:
@@ -65,12 +66,12 @@ class HeatCurve(GraphResult):
     """Q(t) = 1ᵀ exp(−tL) 1, at each of `times`."""
     relative_heat_content: list[float]
     """Q(t) / Q(0)."""
-    error: float
+    error_bound: float
     """The widest gap between the bounds on `relative_heat_content`. Rounding is apart."""
     steps: int
     """The Lanczos steps that it took."""
     heat_weights: list[HeatWeight]
-    """The alpha spectrum: Q(t) = Σ αᵢ exp(−λᵢt), with the αᵢ summed over bins of λ."""
+    """With Q(t) = Σ αᵢ exp(−λᵢt), the αᵢ summed over bins of λ."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def measure(edges: EdgeList, options: HeatOptions, boundary: Codes | None = None
         n=size,
         heat_content=heat.values.tolist(),
         relative_heat_content=relative.tolist(),
-        error=heat.error,
+        error_bound=heat.error,
         steps=heat.steps,
         heat_weights=_listed(weights) if weights else [],
     )
@@ -119,7 +120,7 @@ def heat_plots(
         if measured.weights
     }
     if shares:
-        plots["alpha_spectrum"] = binned_plot("Alpha spectrum", "Σ α / Q(0) in the bin", shares)
+        plots["heat_weights"] = binned_plot("Heat weights", "Σ α / Q(0) in the bin", shares)
     return plots
 
 

@@ -64,7 +64,7 @@ def run(spec: GraphCompareSpec) -> Outcome[GraphCompareResult]:
     measured, survivals = {}, {}
     for index, (name, data) in enumerate(zip(names, spec.graphs, strict=True)):
         try:
-            with stage("reading edges", 1 / len(names)):
+            with stage("reading", 1 / len(names)):
                 edges = read_edges(data)
                 measured[name] = measure(edges, spec)
         except InvalidInput as error:

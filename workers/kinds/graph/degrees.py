@@ -1,7 +1,6 @@
 """`graph.degrees`."""
 
 import numpy as np
-from pydantic import Field
 
 from core.arrays import Ints
 from core.execution import stage
@@ -13,6 +12,8 @@ from core.graph.degrees import (
     strong_component_sizes,
     survival,
 )
+from core.words import counted
+from workers.fields import Top
 from workers.figures import Axis, Figure, Mesh, plot
 from workers.kind import Kind, Outcome, Result, Spec
 from workers.kinds._edges import EdgeData, GraphResult, read_edges, reading_seconds
@@ -30,7 +31,7 @@ class GraphDegreesSpec(Spec):
     """An edge list: a row of two labels for each edge."""
     directed: bool = False
     """Whether an edge points from its first label to its second."""
-    top: int = Field(10, ge=1, le=10_000)
+    top: Top = 10
     """The length of `hubs`."""
 
 
@@ -67,10 +68,10 @@ class GraphDegreesResult(GraphResult):
 
 
 def run(spec: GraphDegreesSpec) -> Outcome[GraphDegreesResult]:
-    with stage("reading edges", 0.6):
+    with stage("reading", 0.6):
         edges = read_edges(spec.data, directed=spec.directed)
     graph = edges.graph
-    with stage("counting"):
+    with stage("degrees"):
         degrees = count_degrees(graph)
         hubs = np.argsort(-degrees.total, kind="stable")[: spec.top]
         result = GraphDegreesResult(
@@ -98,7 +99,7 @@ def run(spec: GraphDegreesSpec) -> Outcome[GraphDegreesResult]:
         result,
         f"{edges.sentence} The mean degree is {result.mean_degree:.3g} and the highest "
         f"{result.max_degree:,}. The largest component holds "
-        f"{result.components.largest:,} nodes.",
+        f"{counted(result.components.largest, 'node')}.",
         tables={"degrees": {"node": edges.labels.to_column(np.arange(graph.nodes)), **columns}},
         # Logarithmic axes have no place for a graph of loops alone.
         plots={"degrees": degree_plot(survivals), **plots} if graph.edges else {},

@@ -12,15 +12,17 @@ from core.execution import stage
 from core.graph.degrees import survival
 from core.graph.models import Wiring, barabasi_albert, wire
 from core.graph.sequences import graphical, power_law_degrees
+from core.words import counted
 from workers.columns import Column, listing, quoted
 from workers.data import Data
-from workers.kind import WHOLE, Kind, Outcome, Result, SeededSpec, Table
+from workers.fields import whole
+from workers.kind import Kind, Outcome, Result, SeededSpec, Table
 from workers.kinds._edges import GraphResult, end_columns, read_edges, reading_seconds
 from workers.kinds.graph._plots import degree_plot
 from workers.labels import Labels, encode
 
 _MAX_NODES = 10**8
-_Size = Annotated[int | None, Field(ge=1, le=_MAX_NODES), WHOLE]
+_Size = Annotated[int, whole(1, _MAX_NODES)] | None
 
 
 class GraphGenerateSpec(SeededSpec):
@@ -74,13 +76,12 @@ class GraphGenerateSpec(SeededSpec):
         return self
 
     def _check_sizes(self) -> None:
-        """Also fills in the defaults, so that the job's spec shows them."""
         nodes = self.nodes or 0
         defaults = (
             {"min_degree": 1, "max_degree": nodes - 1} if self.alpha else {"edges_per_node": 2}
         )
         for name, default in defaults.items():
-            self.__dict__[name] = getattr(self, name) or default
+            self.settle(name, getattr(self, name) or default)
             if getattr(self, name) >= nodes:
                 raise InvalidInput(f"`{name}` must be below `nodes`.", field=name)
         if (self.min_degree or 0) > (self.max_degree or 0):
@@ -141,7 +142,8 @@ def run(spec: GraphGenerateSpec) -> Outcome[GraphGenerateResult]:
     tables: dict[str, Table] = {
         "edges": {"source": named(made.ends[0]), "target": named(made.ends[1])}
     }
-    summary = f"`{spec.model}` made a graph of {nodes:,} nodes and {result.edges:,} edges."
+    size = f"{counted(nodes, 'node')} and {counted(result.edges, 'edge')}"
+    summary = f"`{spec.model}` made a graph of {size}."
     if len(short):
         got = degrees[short]
         tables["unmet"] = {"node": named(short), "wanted": got + made.missing[short], "degree": got}

@@ -9,8 +9,9 @@ from core.errors import InvalidInput
 from core.execution import stage
 from core.graph.heat import BOUNDARY_FRACTION
 from core.graph.walk import lazy_walk
+from workers.fields import whole
 from workers.figures import Mark, Points, thin
-from workers.kind import WHOLE, Kind, Outcome, Result
+from workers.kind import Kind, Outcome, Result
 from workers.kinds._edges import EdgeData, read_edges
 from workers.kinds.graph._heat import HeatCurve, HeatOptions, heat_plots, measure
 from workers.labels import Label
@@ -24,11 +25,11 @@ class GraphHeatSpec(HeatOptions):
     """An edge list: a row of two labels for each edge. Directions are ignored."""
     boundary: list[Label] | None = Field(None, max_length=1_000_000, fail_fast=True)
     """The nodes that are kept cold. Null leaves the choice to `boundary_fraction`."""
-    walks: Annotated[int | None, Field(ge=100, le=10**10), WHOLE] = None
+    walks: Annotated[int, whole(100, 10**10)] | None = None
     """The number of lazy random walks for a second, independent estimate. Null runs none."""
 
     @model_validator(mode="after")
-    def _one_boundary(self) -> Self:
+    def _check_boundary(self) -> Self:
         if self.boundary is not None and self.boundary_fraction != BOUNDARY_FRACTION:
             raise InvalidInput(
                 "Give `boundary` or `boundary_fraction`, not both.", field="boundary"
@@ -40,7 +41,7 @@ class Walk(Result):
     heat_content: list[float]
     """The walks' estimate of Q(t), at each of `times`."""
     standard_error: list[float]
-    """Its standard error. That is too small at times when only a few walks are left alive."""
+    """Its standard error."""
 
 
 class GraphHeatResult(HeatCurve):
@@ -51,7 +52,7 @@ class GraphHeatResult(HeatCurve):
 
 
 def run(spec: GraphHeatSpec) -> Outcome[GraphHeatResult]:
-    with stage("reading edges", 0.2):
+    with stage("reading", 0.2):
         edges = read_edges(spec.data)
     named = None
     if spec.boundary is not None:
@@ -62,7 +63,7 @@ def run(spec: GraphHeatSpec) -> Outcome[GraphHeatResult]:
     walk = None
     marks: list[Mark] = []
     if spec.walks:
-        with stage("walking"):
+        with stage("walks"):
             found = lazy_walk(
                 edges.graph, measured.boundary, times, walks=spec.walks, seed=spec.seed
             )

@@ -3,20 +3,27 @@
 from typing import Annotated
 
 import numpy as np
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from core.edges import simple_graph
 from core.execution import stage
 from core.graph.estimation import default_probes
 from core.graph.laplacian import laplacian
 from core.graph.quadrature import Bracket
-from core.graph.spectrum import DENSE_NODES, Method, Spectrum, ascending, multiplicities, spectrum
+from core.graph.spectrum import (
+    DENSE_NODES,
+    EigenvalueCount,
+    Method,
+    Spectrum,
+    multiplicities,
+    spectrum,
+)
+from workers.fields import Confidence, Range, whole
 from workers.kind import Kind, Outcome, Result, SeededSpec, Table
 from workers.kinds._edges import EdgeData, GraphResult, read_edges, reading_seconds
 from workers.kinds.graph._plots import binned_plot
 
-_End = Annotated[float, Field(ge=-1e6, le=1e6)]
-_Interval = Annotated[tuple[_End, _End], AfterValidator(ascending)]
+_Interval = Range[Annotated[float, Field(ge=-1e6, le=1e6)]]
 
 
 class GraphSpectrumSpec(SeededSpec):
@@ -27,7 +34,7 @@ class GraphSpectrumSpec(SeededSpec):
     """An edge list: a row of two labels for each edge. Directions are ignored."""
     intervals: list[_Interval] = Field([], max_length=200, fail_fast=True)
     """Where to count. [low, high] includes both ends, so [1, 1] counts the eigenvalue 1."""
-    bins: int = Field(41, ge=0, le=500)
+    bins: Annotated[int, whole(0, 500)] = 41
     """The number of equal bins of [0, 2] for `density`. 0 leaves it out."""
     window: _Interval | None = None
     """An interval whose eigenvalues are listed: at most 500 besides the copies of 1. Null lists
@@ -35,27 +42,12 @@ class GraphSpectrumSpec(SeededSpec):
     method: Method = "auto"
     """For `intervals`. `auto` is exact if that takes seconds, and `exact` if it fits in memory.
     `estimate` never is."""
-    steps: int = Field(400, ge=10, le=4000)
+    steps: Annotated[int, whole(10, 4000)] = 400
     """The Lanczos steps of an estimate. More of them narrow its bounds on a large graph."""
-    probes: int | None = Field(None, ge=1, le=1000)
+    probes: Annotated[int, whole(1, 1000)] | None = None
     """Its random vectors. More of them narrow its bounds on a small graph. Null takes 2 to 16."""
-    confidence: float = Field(0.999, ge=0.5, le=1 - 1e-9)
+    confidence: Confidence = 0.999
     """The chance that all the bounds in `counts` and `density` hold at once."""
-
-
-class EigenvalueCount(Result):
-    low: float
-    """The interval's lower end."""
-    high: float
-    """Its upper end."""
-    count: int
-    """The eigenvalues in it, each as often as it occurs."""
-    exact: bool
-    """If false, `count` is an estimate, and only `count_interval` can be relied on."""
-    count_interval: tuple[int, int]
-    """Bounds on the count, at `confidence`. Both equal `count` when it is exact."""
-    resolution: float
-    """An eigenvalue about this near to an end may count as lying on it."""
 
 
 class Eigenvalue(Result):
@@ -81,7 +73,7 @@ class GraphSpectrumResult(GraphResult):
 
 
 def run(spec: GraphSpectrumSpec) -> Outcome[GraphSpectrumResult]:
-    with stage("reading edges", 0.1):
+    with stage("reading", 0.1):
         edges = read_edges(spec.data)
         matrix = laplacian(edges.graph)
     size = matrix.shape[0]
@@ -110,8 +102,8 @@ def run(spec: GraphSpectrumSpec) -> Outcome[GraphSpectrumResult]:
         **edges.counts,
         isolated_nodes=edges.graph.nodes - size,
         n=size,
-        counts=list(map(EigenvalueCount.model_validate, found.counts)),
-        density=list(map(EigenvalueCount.model_validate, found.density)),
+        counts=found.counts,
+        density=found.density,
         confidence=spec.confidence,
         eigenvalues=listed,
     )

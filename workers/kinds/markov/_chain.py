@@ -18,6 +18,7 @@ from core.markov.sparse import SparseTensor, Unseen
 from core.markov.transitions import Transitions, from_hyperedges, from_sequences, from_tensor
 from workers.columns import Column
 from workers.data import Data
+from workers.fields import whole
 from workers.kind import Result, Spec
 from workers.kinds.markov._columns import (
     MAX_MEMORY,
@@ -39,9 +40,6 @@ PATHS = [
     ["search", "item", "cart", "item", "cart", "pay"],
 ]
 
-Tolerance = Annotated[float, Field(ge=1e-14, le=0.1)]
-Top = Annotated[int, Field(ge=1, le=10_000)]
-
 
 class ChainSpec(Spec):
     data: Data
@@ -54,7 +52,7 @@ class ChainSpec(Spec):
     A dataset of three or more columns must state it."""
     weighted: bool = False
     """Whether the last column of `transitions` is a weight."""
-    memory: int | None = Field(None, ge=1, le=MAX_MEMORY)
+    memory: Annotated[int, whole(1, MAX_MEMORY)] | None = None
     """How many states the next one depends on. Transitions and tensors have their own; for
     sequences and hyperedges, null means 2."""
     session_gap: float | None = Field(None, ge=0, le=1e30)
@@ -92,8 +90,7 @@ class ChainSpec(Spec):
                 "check `input` and `weighted`.",
                 field="memory",
             )
-        # The job's spec shows the memory that was used.
-        self.__dict__["memory"] = memory
+        self.settle("memory", memory)
         return self
 
     @property
@@ -125,7 +122,7 @@ class Chain:
 
 def read_chain(spec: ChainSpec, share: float) -> Chain:
     """Takes `share` of the job's progress."""
-    with stage("counting transitions", share):
+    with stage("reading", share):
         transitions, labels = _read(spec)
         teleport = None
         if spec.teleport:

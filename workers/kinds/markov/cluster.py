@@ -1,15 +1,16 @@
 """`markov.cluster`."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
 import pyarrow as pa
-from pydantic import Field
 
 from core.execution import stage
 from core.markov.bisection import Sweep
 from core.markov.cluster import cluster
 from core.markov.motifs import Motif, find_motifs, find_pairs
+from core.words import counted
+from workers.fields import whole
 from workers.figures import Axis, Figure, Line, Mark, Points, plot, thin
 from workers.kind import Kind, Outcome, Result, Spec
 from workers.kinds._edges import EdgeData, GraphResult, read_edges, reading_seconds
@@ -30,7 +31,7 @@ class MarkovClusterSpec(Spec):
     motif: Motif = "cycle"
     """`cycle` is a → b → c → a, `feedforward` is a → b → c with a → c, and `triangle` is any three
     nodes that are all joined. A triple that holds the motif counts once."""
-    clusters: int = Field(2, ge=2, le=1000)
+    clusters: Annotated[int, whole(2, 1000)] = 2
     """How many clusters to find. There are fewer if the motifs run out."""
     method: Literal["tensor", "spectral"] = "tensor"
     """`spectral` is ordinary spectral clustering, for contrast. It ignores `motif` and direction,
@@ -59,16 +60,16 @@ class MarkovClusterResult(GraphResult):
     """The bisections, in the order that they were made."""
     unassigned: list[Label]
     """The nodes in no motif, up to 1,000."""
-    unassigned_count: int
+    unassigned_nodes: int
     """How many nodes are in no motif."""
 
 
 def run(spec: MarkovClusterSpec) -> Outcome[MarkovClusterResult]:
-    with stage("finding motifs", 0.2):
+    with stage("motifs", 0.2):
         edges = read_edges(spec.data, directed=True)
         graph, labels = edges.graph, edges.labels
         motifs = find_motifs(graph, spec.motif) if spec.method == "tensor" else find_pairs(graph)
-    with stage("clustering"):
+    with stage("clusters"):
         found = cluster(motifs, graph.nodes, clusters=spec.clusters)
 
     order = np.argsort(found.assignments, kind="stable")
@@ -85,7 +86,7 @@ def run(spec: MarkovClusterSpec) -> Outcome[MarkovClusterResult]:
             for cut in found.sweeps
         ],
         unassigned=labels.to_list(unassigned[:_LIST_LENGTH]),
-        unassigned_count=len(unassigned),
+        unassigned_nodes=len(unassigned),
     )
     assignments = {
         "node": labels.to_column(np.arange(graph.nodes)),
@@ -106,8 +107,8 @@ def _summary(spec: MarkovClusterSpec, result: MarkovClusterResult) -> str:
     count = len(result.sizes)
     short = f" Too few are left whole to make {spec.clusters}." if count < spec.clusters else ""
     return (
-        f"Counting each {motif} ({result.motifs:,}) gives {count} cluster{'s' * (count > 1)}, the "
-        f"largest of {result.sizes[0]:,} nodes, and leaves {result.unassigned_count:,} out.{short}"
+        f"Counting each {motif} ({result.motifs:,}) gives {counted(count, 'cluster')}, the "
+        f"largest of {result.sizes[0]:,} nodes, and leaves {result.unassigned_nodes:,} out.{short}"
     )
 
 

@@ -1,6 +1,7 @@
 """`markov.pagerank`."""
 
 from contextlib import suppress
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -10,6 +11,8 @@ from core.errors import NotConverged
 from core.execution import stage
 from core.markov.methods import Method
 from core.markov.pagerank import PageRank, first_order_pagerank, pagerank
+from core.words import counted, shortened
+from workers.fields import Tolerance, Top, whole
 from workers.figures import Axis, Bars, Figure, Line, Mark, Rule, plot, thin
 from workers.kind import Kind, Outcome, Result
 from workers.kinds.markov._chain import (
@@ -17,8 +20,6 @@ from workers.kinds.markov._chain import (
     PATHS,
     ChainResult,
     ChainSpec,
-    Tolerance,
-    Top,
     descending,
     read_chain,
     warm_up,
@@ -38,7 +39,7 @@ class MarkovPagerankSpec(ChainSpec):
     """The largest residual that is accepted: an absolute 1-norm, whatever the number of states."""
     method: Method = "auto"
     """`auto` tries methods from the cheapest to the surest. The others may fail."""
-    max_iterations: int | None = Field(None, ge=1, le=1_000_000)
+    max_iterations: Annotated[int, whole(1, 1_000_000)] | None = None
     """The steps that a method may take. Null leaves that to the method."""
     first_order: bool = True
     """Whether to find `first_order_rank` too, which takes a second, quicker solve."""
@@ -84,7 +85,7 @@ class MarkovPagerankResult(ChainResult):
 
 def run(spec: MarkovPagerankSpec) -> Outcome[MarkovPagerankResult]:
     chain = read_chain(spec, 0.4)
-    with stage("solving", 0.4):
+    with stage("solution", 0.4):
         found = pagerank(
             chain.tensor,
             damping=spec.damping,
@@ -142,21 +143,23 @@ def _history(found: PageRank) -> list[SolverStep]:
 
 
 def _summary(result: MarkovPagerankResult) -> str:
-    leaders = ", ".join(f"{entry.state} ({entry.score:.3g})" for entry in result.ranking[:3])
+    leaders = ", ".join(
+        f"{shortened(each.state)} ({each.score:.3g})" for each in result.ranking[:3]
+    )
     caution = "" if result.unique else " At this damping, there may be other solutions."
     return (
-        f"Of {result.states:,} states, the highest are {leaders}. {result.observed_mass:.0%} of "
-        f"the solution rests on contexts that were seen.{caution}"
+        f"Of {counted(result.states, 'state')}, the highest are {leaders}. "
+        f"{result.observed_mass:.0%} of the solution rests on contexts that were seen.{caution}"
     )
 
 
 def _ranking_plot(result: MarkovPagerankResult, first_order: Floats | None) -> Figure:
     shown = result.ranking[:BARS]
-    names = [f"{entry.state}" for entry in shown]
+    names = [shortened(entry.state) for entry in shown]
     scores = np.array([entry.score for entry in shown])
     if first_order is None:
         return plot("Top states", Axis(label="score"), Axis(), Bars(names=names, values=scores))
-    names = [f"{entry.state}  (#{entry.first_order_rank})" for entry in shown]
+    names = [f"{shortened(entry.state, 36)}  (#{entry.first_order_rank})" for entry in shown]
     return plot(
         "Top states",
         Axis(label="score"),

@@ -5,6 +5,8 @@ from pydantic import Field
 
 from core.execution import stage
 from core.markov.stationary import stationary
+from core.words import shortened
+from workers.fields import Tolerance, Top
 from workers.figures import Axis, Bars, plot
 from workers.kind import Kind, Outcome, Result
 from workers.kinds.markov._chain import (
@@ -12,8 +14,6 @@ from workers.kinds.markov._chain import (
     PATHS,
     ChainResult,
     ChainSpec,
-    Tolerance,
-    Top,
     descending,
     read_chain,
     warm_up,
@@ -74,7 +74,7 @@ class MarkovStationaryResult(ChainResult):
 
 def run(spec: MarkovStationarySpec) -> Outcome[MarkovStationaryResult]:
     chain = read_chain(spec, 0.1)
-    with stage("solving"):
+    with stage("solution"):
         found = stationary(chain.tensor, damping=spec.damping, tolerance=spec.tolerance)
     labels, order = chain.labels, descending(found.marginal)
     exact, rank_one = found.marginal[order], found.rank_one.scores[order]
@@ -101,11 +101,11 @@ def run(spec: MarkovStationarySpec) -> Outcome[MarkovStationaryResult]:
         unique=spec.damping < 1 or None,
         observed_mass=found.rank_one.observed_mass,
     )
-    leader, names = result.ranking[0], [f"{entry.state}" for entry in result.ranking[:BARS]]
+    leader, names = result.ranking[0], [shortened(entry.state) for entry in result.ranking[:BARS]]
     states = {f"state_{i}": labels.to_column(codes) for i, codes in enumerate(members, start=1)}
     return Outcome(
         result,
-        f"The chain spends most time in {leader.state} ({leader.stationary:.3g}). The rank-one "
+        f"The chain spends most time in {names[0]} ({leader.stationary:.3g}). The rank-one "
         f"approximation is off by {found.distance:.3g} over states, in the 1-norm.",
         tables={
             "scores": {"state": labels.to_column(order), "stationary": exact, "rank_one": rank_one},

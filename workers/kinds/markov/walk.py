@@ -11,13 +11,14 @@ from core.execution import stage
 from core.markov.drift import Drift, drift
 from core.markov.pagerank import pagerank, residual
 from core.markov.walk import Walks, walk
+from core.words import counted, shortened
+from workers.fields import Top, whole
 from workers.figures import Axis, Band, Figure, Line, Mark, plot
-from workers.kind import WHOLE, Kind, Outcome, Result, SeededSpec, Table
+from workers.kind import Kind, Outcome, Result, SeededSpec, Table
 from workers.kinds.markov._chain import (
     PATHS,
     ChainResult,
     ChainSpec,
-    Top,
     descending,
     read_chain,
     warm_up,
@@ -34,11 +35,11 @@ class MarkovWalkSpec(ChainSpec, SeededSpec):
 
     damping: float = Field(0.85, ge=0, le=1)
     """The chance of following the chain rather than jumping. At 1, a walker never jumps."""
-    steps: Annotated[int, Field(ge=1, le=10**12), WHOLE] = 1_000_000
+    steps: Annotated[int, whole(1, 10**12)] = 1_000_000
     """The steps that each walker takes."""
-    walkers: Annotated[int, Field(ge=1, le=1000), WHOLE] = 8
+    walkers: Annotated[int, whole(1, 1000)] = 8
     """Independent walkers, each with its own visit counts."""
-    trajectory_length: Annotated[int, Field(ge=0, le=_MAX_TRAJECTORY_ROWS), WHOLE] = 0
+    trajectory_length: Annotated[int, whole(0, _MAX_TRAJECTORY_ROWS)] = 0
     """How many of each walker's first states go in the table `trajectories`."""
     ode: bool = True
     """Whether to follow dx/dt = π(M(x)) − x too, which on a large tensor is most of the work."""
@@ -87,10 +88,10 @@ class MarkovWalkResult(ChainResult):
 def run(spec: MarkovWalkSpec) -> Outcome[MarkovWalkResult]:
     chain = read_chain(spec, 0.05)
     tensor, labels, alone = chain.tensor, chain.labels, spec.walkers == 1
-    with stage("solving", 0.05):
+    with stage("solution", 0.05):
         limit = pagerank(tensor, damping=spec.damping)
     tracked = descending(limit.scores, _TRACKED)
-    with stage("walking", 0.7 if spec.ode else 1.0):
+    with stage("walks", 0.7 if spec.ode else 1.0):
         walks = walk(
             tensor,
             damping=spec.damping,
@@ -161,8 +162,8 @@ def _summary(spec: MarkovWalkSpec, result: MarkovWalkResult) -> str:
         None: "",
     }
     return (
-        f"After {spec.steps:,} steps, the occupation is {result.distance:.2g} from the multilinear "
-        f"PageRank, in the 1-norm.{outlook[result.settles]}"
+        f"After {counted(spec.steps, 'step')}, the occupation is {result.distance:.2g} from the "
+        f"multilinear PageRank, in the 1-norm.{outlook[result.settles]}"
     )
 
 
@@ -173,7 +174,7 @@ def _plot(walks: Walks, ode: Drift | None, names: list[Label]) -> Figure:
         shares: Floats = walks.history[:, :, i]
         marks += [
             Band(x=steps, low=shares.min(axis=1), high=shares.max(axis=1), series=i),
-            Line(x=steps, y=shares.mean(axis=1), label=f"{name}", series=i),
+            Line(x=steps, y=shares.mean(axis=1), label=shortened(name), series=i),
         ]
         if ode:
             marks.append(Line(x=steps, y=ode.path[:, i], style="dashed", series=i))

@@ -18,7 +18,7 @@ from workers.kind import Outcome
 from workers.kinds.powerlaw._fit_models import (
     PowerlawFitResult,
     PowerlawFitSpec,
-    PowerLawGroups,
+    PowerlawGroups,
     fields_of,
 )
 from workers.labels import encode
@@ -124,7 +124,7 @@ def _outcome(table: dict[str, pa.Array], discrete: bool) -> Outcome[PowerlawFitR
         n=total("n"),
         dropped=Dropped(*(total(f"dropped_{name}") for name in Dropped.__annotations__)),
         discrete=discrete,
-        groups=PowerLawGroups(fitted=fitted, failed=groups - fitted, verdicts=verdicts),
+        groups=PowerlawGroups(fitted=fitted, failed=groups - fitted, verdicts=verdicts),
     )
     shares = ", ".join(f"{n:,} {code.replace('_', ' ')}" for code, n in verdicts.most_common())
     summary = f"Fitted {fitted:,} of {groups:,} groups{f': {shares}' if shares else ''}."

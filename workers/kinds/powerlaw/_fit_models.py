@@ -16,10 +16,11 @@ from core.powerlaw.sample import Dropped, Sample
 from core.powerlaw.verdict import Verdict, VerdictCode
 from workers.columns import Column
 from workers.data import ColumnKey
-from workers.kind import WHOLE, Result, SeededSpec
+from workers.fields import Confidence, whole
+from workers.kind import Result, SeededSpec
 from workers.kinds.powerlaw._sample import SampleSpec
 
-Replicates = Annotated[int, Field(ge=0, le=1_000_000), WHOLE]
+Replicates = Annotated[int, whole(0, 1_000_000)]
 
 
 class PowerlawFitSpec(SeededSpec, SampleSpec):
@@ -30,13 +31,13 @@ class PowerlawFitSpec(SeededSpec, SampleSpec):
     """Where the power law starts. Null means the value that gives the closest fit."""
     xmax: float | None = Field(None, gt=0)
     """Where the model ends; larger values are dropped. Null means that it has no end."""
-    min_tail: Annotated[int, Field(ge=2, le=2**53), WHOLE] = MIN_TAIL
+    min_tail: Annotated[int, whole(2, 2**53)] = MIN_TAIL
     """The fewest observations that the search for xmin may leave in the tail."""
     gof_replicates: Replicates = 1000
     """Synthetic samples for the goodness-of-fit test; 0 turns it off."""
     ci_replicates: Replicates = 1000
     """Resamples for the intervals; 0 turns them off."""
-    confidence: float = Field(0.95, ge=0.5, lt=1)
+    confidence: Confidence = 0.95
     """The level of the intervals."""
     compare: list[Alternative] | None = Field(None, max_length=20, fail_fast=True)
     """The alternatives to test against. Null means all, with `poisson` only if discrete."""
@@ -46,7 +47,7 @@ class PowerlawFitSpec(SeededSpec, SampleSpec):
     @model_validator(mode="after")
     def _check_fit(self) -> Self:
         if self.xmin and self.xmax and self.xmin >= self.xmax:
-            raise InvalidInput("xmax must be greater than xmin.", field="xmax")
+            raise InvalidInput("`xmax` must be greater than `xmin`.", field="xmax")
         alternatives_for(self.discrete is not False, self.compare)
         return self
 
@@ -85,7 +86,7 @@ class PowerlawFitSpec(SeededSpec, SampleSpec):
         )
 
 
-class PowerLawComparison(Result):
+class PowerlawComparison(Result):
     """The power law against one alternative, both fitted to the same tail."""
 
     log_ratio: float
@@ -100,7 +101,7 @@ class PowerLawComparison(Result):
     """Whether the alternative does best by becoming a power law itself."""
 
 
-class PowerLawGroups(Result):
+class PowerlawGroups(Result):
     """How the groups fared. Each has a row in the table `fits`."""
 
     fitted: int
@@ -144,9 +145,9 @@ class PowerlawFitResult(Result):
     """A bootstrap interval. Null without `ci_replicates`, or if xmin was given."""
     gof: GoodnessOfFit | None = None
     """The goodness-of-fit test. Null without `gof_replicates`."""
-    comparisons: dict[Alternative, PowerLawComparison] = Field(default_factory=dict)
+    comparisons: dict[Alternative, PowerlawComparison] = Field(default_factory=dict)
     """By the alternative's name."""
-    groups: PowerLawGroups | None = None
+    groups: PowerlawGroups | None = None
     """Null without `group_by`."""
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 import pyarrow as pa
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from core.arrays import Codes, Floats, Ints
 from core.errors import InvalidInput
@@ -14,7 +14,8 @@ from core.execution import require_memory
 from core.powerlaw.sample import Sample, checked_counts, tally
 from workers.columns import Column
 from workers.data import Data, Role
-from workers.kind import WHOLE, Spec
+from workers.fields import whole
+from workers.kind import Spec
 
 Input = Literal["values", "counts", "labels"]
 
@@ -45,7 +46,7 @@ class SampleSpec(Spec):
     `labels`: one column of labels, where the values are how often each label occurs."""
     discrete: bool | None = None
     """Whether the values are counts of something. Null means: if all are whole numbers."""
-    unit: Annotated[int, Field(ge=1, lt=2**53), WHOLE] | None = None
+    unit: Annotated[int, whole(1, 2**53 - 1)] | None = None
     """The step between possible discrete values. Null means their greatest common divisor."""
 
     @model_validator(mode="after")

@@ -13,7 +13,7 @@ from core.powerlaw.pairs import complete_pairs
 from core.powerlaw.sample import tally
 from workers.figures import Axis, Band, Figure, Line, Mark, Panel, Rule, plot
 from workers.kind import Kind, Outcome, Result, Table
-from workers.kinds.powerlaw._pairs import PairsSpec
+from workers.kinds.powerlaw._pairs import IncompletePairs, PairsSpec
 
 # Beyond this, a curve is all noise.
 _LEAST_PLOTTED = 10
@@ -61,15 +61,15 @@ class ConditionalExceedance(Result):
     """The pairs in which the given column exceeds it."""
     probability: float | None
     """The share of those in which the other does too. Null if there are none."""
-    interval: tuple[float, float] | None
+    probability_interval: tuple[float, float] | None
     """Wilson's interval. Null with `probability`."""
 
 
 class PowerlawDependenceResult(Result):
     n: int
     """The complete pairs."""
-    missing: int
-    """The pairs left out for an empty cell."""
+    dropped: IncompletePairs
+    """The others."""
     quantile: float
     """The u that was used: as near to the one asked for as ties allow."""
     joint_exceedances: int
@@ -108,7 +108,7 @@ def run(spec: PowerlawDependenceSpec) -> Outcome[PowerlawDependenceResult]:
     levels, at = found.levels, found.levels.chosen
     result = PowerlawDependenceResult(
         n=found.n,
-        missing=missing,
+        dropped=IncompletePairs(missing=missing),
         quantile=levels.quantile[at],
         joint_exceedances=levels.joint[at],
         chi=levels.chi.estimate[at],
@@ -169,7 +169,7 @@ def _exceedance(name: str, found: Conditional, asked: float | None) -> Condition
         threshold=asked if at is None else found.thresholds[at],
         exceedances=0 if at is None else found.exceedances[at],
         probability=None if at is None else found.probability.estimate[at],
-        interval=None if at is None else _interval(found.probability, at),
+        probability_interval=None if at is None else _interval(found.probability, at),
     )
 
 

@@ -6,13 +6,15 @@ import numpy as np
 from pydantic import Field
 
 from core.arrays import Floats
+from core.estimates import finite_or_none
 from core.execution import stage
 from core.powerlaw.curves import Survival, survival_curve
-from core.powerlaw.description import ORDERS, Description, Histogram, LeastSquares, Shares
+from core.powerlaw.description import Description, Histogram, LeastSquares, RawMoment, Shares
 from core.powerlaw.fit import fit_power_law
 from core.powerlaw.sample import Dropped
+from workers.fields import whole
 from workers.figures import Axis, Figure, Line, Mark, Panel, Points, plot, thin
-from workers.kind import WHOLE, Kind, Outcome, Result
+from workers.kind import Kind, Outcome, Result
 from workers.kinds.powerlaw._sample import SampleSpec
 
 # Top fractions for the Lorenz curve: even, and denser at the top, where it is steepest.
@@ -24,7 +26,7 @@ class PowerlawDescribeSpec(SampleSpec):
 
     xmin: float | None = Field(None, gt=0)
     """Where the power law starts. Null means the value that gives the closest fit."""
-    bins: Annotated[int, Field(ge=2, le=1000), WHOLE] = 40
+    bins: Annotated[int, whole(2, 1000)] = 40
     """Of each density. Integers may fill fewer."""
     fractions: list[Annotated[float, Field(gt=0, le=1)]] = Field(
         [0.01, 0.1, 0.2, 0.5], max_length=100, fail_fast=True
@@ -32,24 +34,12 @@ class PowerlawDescribeSpec(SampleSpec):
     """The top fractions of the observations whose share of the total is wanted."""
 
 
-class RawMoment(Result):
-    order: int
-    """The k in E[X^k]."""
-    exists: bool
-    """Whether it is finite under the fitted tail: k < alpha − 1. If not, the observed value grows
-    with the sample and means little."""
-    observed: float | None
-    """Null if it is beyond the range of a float."""
-    modelled: float | None
-    """Null if it does not exist, or is beyond the range of a float."""
-
-
 class TopShare(Result):
     fraction: float
     """Of the observations, from the largest down."""
     observed: float
     """Their share of the total."""
-    modelled: float | None
+    fitted: float | None
     """The same under the model. Null if alpha ≤ 2, where it tends to 1 as the sample grows."""
 
 
@@ -93,7 +83,7 @@ class PowerlawDescribeResult(Result):
 
 
 def run(spec: PowerlawDescribeSpec) -> Outcome[PowerlawDescribeResult]:
-    with stage("fitting", 0.8):
+    with stage("fit", 0.8):
         sample = spec.read_sample()
         fit = fit_power_law(sample, xmin=spec.xmin)
     found = Description(fit)
@@ -115,14 +105,11 @@ def run(spec: PowerlawDescribeSpec) -> Outcome[PowerlawDescribeResult]:
         standard_error=fit.standard_error,
         zipf_exponent=1 / (fit.alpha - 1),
         least_squares=found.least_squares(logarithmic),
-        moments=[
-            RawMoment(order=order, exists=order < fit.alpha - 1, **vars(moment))
-            for order, moment in zip(ORDERS, found.moments(), strict=True)
-        ],
+        moments=found.moments(),
         top_shares=[
-            TopShare(fraction=fraction, observed=seen, modelled=None if np.isnan(model) else model)
+            TopShare(fraction=fraction, observed=seen, fitted=finite_or_none(model))
             for fraction, seen, model in zip(
-                spec.fractions, shares.observed, shares.modelled, strict=False
+                spec.fractions, shares.observed, shares.fitted, strict=False
             )
         ],
         gini=found.gini,
@@ -226,8 +213,8 @@ def _lorenz_plot(curve: dict[str, Floats], gini: float) -> Figure:
         Line(x=x, y=x, label="equality", style="thin", series=-1),
         Line(x=x, y=curve["observed"], label=f"data, Gini {gini:.3g}"),
     ]
-    if not np.isnan(curve["modelled"][0]):
-        marks.append(Line(x=x, y=curve["modelled"], label="with the fitted tail", style="dashed"))
+    if not np.isnan(curve["fitted"][0]):
+        marks.append(Line(x=x, y=curve["fitted"], label="with the fitted tail", style="dashed"))
     x_axis = Axis(label="share of the observations, smallest first")
     return plot("Lorenz curve", x_axis, Axis(label="share of the total"), *marks)
 

@@ -11,8 +11,10 @@ from core.powerlaw.distributions import Distribution
 from core.powerlaw.sample import INTEGER_LIMIT
 from core.powerlaw.sampling import PARAMETERS, Name, distribution, draw_sample
 from core.powerlaw.statistics import Compared
+from core.words import counted
+from workers.fields import Quantiles, whole
 from workers.figures import Axis, Figure, Line, Points, plot, thin
-from workers.kind import WHOLE, Kind, Outcome, Result, SeededSpec
+from workers.kind import Kind, Outcome, Result, SeededSpec
 
 Positive = Annotated[float, Field(ge=1e-200, le=1e200)]
 Bounded = Annotated[float, Field(ge=-1e200, le=1e200)]
@@ -44,11 +46,9 @@ class PowerlawSampleSpec(SeededSpec):
     """The greatest value. Null means that there is none."""
     discrete: bool = False
     """Whether to draw integers. `poisson` always does."""
-    samples: Annotated[int, Field(ge=1, le=100_000_000), WHOLE] = 10_000
+    samples: Annotated[int, whole(1, 100_000_000)] = 10_000
     """How many values go in the table `samples`."""
-    quantiles: list[Annotated[float, Field(ge=1e-9, lt=1)]] = Field(
-        [0.01, 0.1, 0.5, 0.9, 0.99, 0.999], max_length=100, fail_fast=True
-    )
+    quantiles: Quantiles = Field([0.01, 0.1, 0.5, 0.9, 0.99, 0.999])
     """The levels of the quantiles to report."""
 
     def law(self) -> Distribution:
@@ -64,11 +64,11 @@ class PowerlawSampleSpec(SeededSpec):
 
 
 class DrawnQuantile(Result):
-    level: float
+    quantile: float
     """The share of the values that are no greater."""
     observed: float
     """In the draws."""
-    modelled: float | None
+    theory: float | None
     """In the law. Null if it is beyond the range of a float."""
 
 
@@ -89,7 +89,7 @@ class PowerlawSampleResult(Result):
 
 def run(spec: PowerlawSampleSpec) -> Outcome[PowerlawSampleResult]:
     law = spec.law()
-    with stage("drawing"):
+    with stage("samples"):
         draws = draw_sample(law, spec.samples, seed=spec.seed, levels=spec.quantiles)
     result = PowerlawSampleResult(
         n=spec.samples,
@@ -98,17 +98,17 @@ def run(spec: PowerlawSampleSpec) -> Outcome[PowerlawSampleResult]:
         mean=draws.mean,
         standard_deviation=draws.standard_deviation,
         quantiles=[
-            DrawnQuantile(level=level, **vars(quantile))
+            DrawnQuantile(quantile=level, **vars(quantile))
             for level, quantile in zip(spec.quantiles, draws.quantiles, strict=True)
         ],
     )
     is_whole = spec.discrete or spec.distribution == "poisson"
     is_exact = is_whole and max(-result.minimum, result.maximum) < INTEGER_LIMIT
-    expected = "infinite" if draws.mean.modelled is None else f"{draws.mean.modelled:.6g}"
+    expected = "infinite" if draws.mean.theory is None else f"{draws.mean.theory:.6g}"
     return Outcome(
         result,
-        f"Drew {result.n:,} values, from {result.minimum:.6g} to {result.maximum:.6g}. Their mean "
-        f"is {draws.mean.observed:.6g}, and the law's is {expected}.",
+        f"Drew {counted(result.n, 'value')}, from {result.minimum:.6g} to {result.maximum:.6g}. "
+        f"The mean is {draws.mean.observed:.6g}, and the law's is {expected}.",
         tables={"samples": {"value": draws.values.astype(np.int64) if is_exact else draws.values}},
         plots={"ccdf": _plot(draws.ordered, law, spec.distribution)},
     )

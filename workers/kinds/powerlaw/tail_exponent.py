@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import Field
 
 from core.execution import stage
 from core.powerlaw.extreme_index import ESTIMATORS
@@ -15,8 +14,9 @@ from core.powerlaw.tail_exponent import (
     TailIndexEstimate,
     estimate_tail_exponent,
 )
+from workers.fields import Confidence, whole
 from workers.figures import Axis, Band, Figure, Line, Mark, Points, plot
-from workers.kind import WHOLE, Kind, Outcome, Result, SeededSpec
+from workers.kind import Kind, Outcome, Result, SeededSpec
 from workers.kinds.powerlaw._sample import SampleSpec
 
 TailClass = Literal["not_power_law", "hardly_power_law", "power_law", "infinite_variance"]
@@ -33,11 +33,11 @@ class PowerlawTailExponentSpec(SeededSpec, SampleSpec):
     """Estimate a tail's exponent by Hill's, the moments and the kernel estimator. These need the
     tail only to approach a power law. Tied values are jittered from the seed."""
 
-    n_tail: Annotated[int, Field(ge=LEAST_K, lt=MAX_VALUES), WHOLE] | None = None
+    n_tail: Annotated[int, whole(LEAST_K, MAX_VALUES - 1)] | None = None
     """How many of the largest values to use. Null lets a double bootstrap choose for each."""
-    replicates: Annotated[int, Field(ge=50, le=1_000_000), WHOLE] = 500
+    replicates: Annotated[int, whole(50, 1_000_000)] = 500
     """Resamples of each size."""
-    confidence: float = Field(0.95, ge=0.5, le=0.9999)
+    confidence: Confidence = 0.95
     """The level of the intervals."""
 
 
@@ -83,7 +83,7 @@ def run(spec: PowerlawTailExponentSpec) -> Outcome[PowerlawTailExponentResult]:
         result,
         f"For the tail exponent, Hill's estimator gives {hill}, the moments estimator {moments} "
         f"and the kernel estimator {kernel}. {_MEANINGS[classification]}",
-        tables={"hill_plot": table},
+        tables={"hill": table},
         plots={"hill": _hill_plot(found)},
     )
 
