@@ -10,10 +10,12 @@ from pymultifracs import mfa, wavelet_analysis
 
 from benchmarks.harness import Row, best_of
 from benchmarks.server import serving
+from core.arrays import Floats
 from core.cascade.laws import Cosine, binomial
 from core.cascade.product import decompose
 from core.cascade.spectrum import burstiness
 from core.cascade.synthesis import synthesize
+from core.parallel import map_chunks, slices
 
 ORDERS = np.linspace(-5, 5, 21)
 
@@ -30,18 +32,28 @@ def rows() -> Iterator[Row]:
 
 def coefficients(name: str, length: int, target: float) -> Row:
     signal = np.random.default_rng(1).random(length)
-    ours = best_of(lambda: decompose(signal))
-    peer = best_of(lambda: pywt.wavedec(signal, "haar"))
-    note = "The peer pads, so only the totals are compared."
+    ours = best_of(lambda: decompose(signal), repeats=15)
+    peer = best_of(lambda: pywt.wavedec(signal, "haar"), repeats=15)
+    floor = best_of(lambda: threaded_copy(signal), repeats=15).seconds
+    note = f"A copy into fresh memory, on every core, takes {1e3 * floor:.2g} ms."
     np.testing.assert_allclose(ours.value.total, signal.sum())
     if length.bit_count() == 1:
         # A coefficient is the Haar detail over the Haar approximation.
-        smooth, note = peer.value[0], ""
+        smooth = peer.value[0]
         for found, detail in zip(ours.value.by_scale, peer.value[1:], strict=True):
             np.testing.assert_allclose(found, detail / smooth, atol=1e-8)
             smooth = pywt.idwt(smooth, detail, "haar")
+    else:
+        note += " The peer pads, so only the totals are compared."
     work = f"Product coefficients, {name}"
     return Row(work, "PyWavelets, Haar", ours.seconds, peer.seconds, target, note)
+
+
+def threaded_copy(signal: Floats) -> Floats:
+    """The least that any transform must do: read the signal, and write a new array as large."""
+    copy, runs = np.empty_like(signal), slices(len(signal), 2**18)
+    map_chunks(lambda index: np.copyto(copy[runs[index]], signal[runs[index]]), len(runs))
+    return copy
 
 
 def image() -> Row:

@@ -33,9 +33,9 @@ def split(masses: Floats, coefficients: Floats, scale: Scale) -> Floats:
 
 
 def _sizes(scale: Scale) -> Ints:
-    """The boxes' lengths, or one for all where they are equal."""
-    size, rest = divmod(scale.shape[scale.axis], scale.grid[scale.axis])
-    return scale.sizes() if rest else np.array([size])
+    """The boxes' lengths, or none where every box has equal halves."""
+    uneven = scale.shape[scale.axis] % (2 * scale.grid[scale.axis])
+    return scale.sizes() if uneven else np.empty(0, np.int64)
 
 
 def _stride(scale: Scale) -> int:
@@ -63,29 +63,38 @@ def _coefficient(left: float, right: float, size: int) -> float:
 
 @kernel(forceinline=True, _nrt=False)
 def join_row(parts: Floats, masses: Floats, coefficients: Floats, sizes: Ints) -> bool:
-    """Along the last axis. Returns whether any part is negative."""
-    negative = 0
+    """Along the last axis. Returns whether any part has a minus sign.
+
+    `sizes` may be empty if every box has equal halves.
+    """
+    signs = 0
     if len(coefficients) == len(masses):
         for box in range(len(masses)):
             left, right = parts[2 * box], parts[2 * box + 1]
             masses[box] = left + right
-            coefficients[box] = _coefficient(
-                left, right, sizes[box] if len(sizes) > 1 else sizes[0]
-            )
-            negative += (left < 0) | (right < 0)
-        return negative > 0
+            if len(sizes):
+                coefficients[box] = _coefficient(left, right, sizes[box])
+            else:
+                coefficients[box] = _coefficient(left, right, 2)
+            signs |= _bits(left) | _bits(right)
+        return signs < 0
     # Boxes of one sample and of two. Unsigned indices spare numba's test for a negative one.
     pairs = 0
     for box in range(len(masses)):
         masses[box] = left = parts[np.uint64(box + pairs)]
-        negative += left < 0
+        signs |= _bits(left)
         if sizes[box] > 1:
             right = parts[np.uint64(box + pairs + 1)]
             masses[box] = left + right
             coefficients[np.uint64(pairs)] = _coefficient(left, right, 2)
-            negative += right < 0
+            signs |= _bits(right)
             pairs += 1
-    return negative > 0
+    return signs < 0
+
+
+@kernel(inline="always")
+def _bits(value: float) -> int:
+    return int(np.float64(value).view(np.int64))
 
 
 @kernel
@@ -98,7 +107,7 @@ def _join_rows(
             continue
         halved = 0
         for box in range(masses.shape[1] // stride):
-            size = sizes[box if len(sizes) > 1 else 0]
+            size = sizes[box] if len(sizes) else 2
             for cell in range(box * stride, (box + 1) * stride):
                 masses[row, cell] = left = parts[row, cell + halved * stride]
                 if size > 1:
@@ -116,7 +125,7 @@ def _split_rows(
     for row in range(len(parts)):
         halved = 0
         for box in range(masses.shape[1] // stride):
-            size = sizes[box if len(sizes) > 1 else 0]
+            size = sizes[box] if len(sizes) else 2
             for cell in range(box * stride, (box + 1) * stride):
                 mass, first = masses[row, cell], cell + halved * stride
                 if size == 1:

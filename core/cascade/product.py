@@ -10,23 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.cascade.halving import join, join_row, split
-from core.cascade.tree import Scale, Shape, depth, part_sizes, scales_of
+from core.arrays import Floats
+from core.cascade.blocks import BLOCK_DEPTH, join_chunks
+from core.cascade.halving import join, split
+from core.cascade.tree import Scale, Shape, depth, scales_of
 from core.errors import InvalidInput
-from core.jit import kernel
-from core.parallel import map_chunks, slices
-from core.prefetch import prefetch
 
 # Sums of this much, times a count of samples, still fit a float.
 LARGEST_VALUE = 1e280
-# A long signal's finest scales are done in blocks of 2^9 samples, which stay in the first cache.
-_BLOCK_DEPTH = 9
-_BLOCKS_PER_CHUNK = 1024
-# A block is joined until it has 2^3 boxes. Fewer would not fill the vector registers.
-_LEFT_DEPTH = 3
-# The samples in a cache line.
-_LINE = 8
 
 
 @dataclass(frozen=True)
@@ -47,8 +38,11 @@ def decompose(signal: Floats) -> Decomposition:
     signal = np.require(signal, np.float64, ["C", "W"])
     scales = scales_of(signal.shape)
     coefficients = np.empty(signal.size - 1)
-    if signal.ndim == 1 and len(scales) > _BLOCK_DEPTH:
-        masses = _join_blocks(signal, len(scales) - _BLOCK_DEPTH, coefficients)
+    if signal.ndim == 1 and len(scales) > BLOCK_DEPTH:
+        masses, negative = join_chunks(signal, coefficients)
+        # A value that is missing or too large shows in the masses.
+        if negative or not masses.max() <= LARGEST_VALUE:
+            require_signal(signal)
         scales = scales[: depth(len(masses))]
     else:
         require_signal(signal)
@@ -130,56 +124,3 @@ def fault_of(value: float) -> str:
     if value < 0:
         return f"is negative ({value:g}). The product formula needs values of zero or more."
     return f"is above {LARGEST_VALUE:g}. Use a larger unit."
-
-
-def _join_blocks(signal: Floats, top: int, coefficients: Floats) -> Floats:
-    """Fill in the fine coefficients of the blocks at scale `top`, and return the masses left."""
-    sizes = part_sizes(len(signal), top)
-    edges, masses = np.append(0, sizes.cumsum()), np.empty(len(sizes) << _LEFT_DEPTH)
-    # Blocks have one of two lengths, told apart by parity. Each tree's sizes form a heap.
-    heaps = np.ones((2, 2**_BLOCK_DEPTH), dtype=np.int64)
-    for length in {int(sizes[0]), int(sizes[-1])}:
-        for level in range(depth(length)):
-            heaps[length % 2, 2**level : 2 ** (level + 1)] = part_sizes(length, level)
-    runs = slices(len(sizes), _BLOCKS_PER_CHUNK)
-
-    def work(chunk: int) -> bool:
-        run, sums = runs[chunk], np.empty(2**_BLOCK_DEPTH)
-        return _join_run(signal, edges, heaps, run.start, run.stop, masses, coefficients, sums)
-
-    # A value that is missing or too large shows in the masses.
-    if any(map_chunks(work, len(runs), progress=False)) or not masses.max() <= LARGEST_VALUE:
-        require_signal(signal)
-    return masses
-
-
-@kernel(_nrt=False)
-def _join_run(
-    signal: Floats,
-    edges: Ints,
-    heaps: Ints,
-    first: int,
-    last: int,
-    masses: Floats,
-    coefficients: Floats,
-    sums: Floats,
-) -> bool:
-    """Returns whether any value is negative."""
-    negative, left = False, 2**_LEFT_DEPTH
-    for block in range(first, last):
-        parts = signal[edges[block] : edges[block + 1]]
-        sizes = heaps[len(parts) % 2]
-        boxes = len(sums) // 2
-        # At the finest scale, earlier blocks have a coefficient for each sample beyond one a box.
-        before = edges[block] - block * boxes
-        while boxes >= left:
-            level = sums[boxes : 2 * boxes] if boxes > left else masses[block * left :][:left]
-            start = (len(edges) - 1) * boxes - 1 + before
-            found = coefficients[start : start + len(parts) - boxes]
-            # Spread over the scales, so that memory is never idle while they are computed.
-            for ahead in range(len(sums) - 2 * boxes, len(sums) - boxes, _LINE):
-                prefetch(signal, edges[block] + 2 * len(sums) + ahead)
-            negative |= join_row(parts, level, found, sizes[boxes : 2 * boxes])
-            parts, boxes = level, boxes // 2
-            before = block * boxes
-    return negative

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from core.cascade.product import decompose, occupied_coefficients, reconstruct
+from core.cascade.product import ascend, decompose, occupied_coefficients, reconstruct
 from core.errors import InvalidInput
 from core.execution import Execution, executing
 from tests.core.cascade import oracles
@@ -64,6 +64,16 @@ def test_a_long_signal_is_the_same_on_any_number_of_threads():
         assert np.array_equal(decompose(signal).coefficients, serial.coefficients)
     rebuilt = reconstruct(serial.by_scale, shape=signal.shape, total=serial.total)
     np.testing.assert_allclose(rebuilt, signal, atol=1e-9)
+
+
+@pytest.mark.parametrize("length", [2**18, 2**18 + 1, 3 * 2**18, 2**20 - 1, 1_000_003])
+def test_chunks_and_blocks_agree_with_whole_scales(length):
+    signal = sparse(length)
+    signal[signal == 0] = -0.0
+    whole = [found for *_, found in ascend(signal, signal.shape)]
+    np.testing.assert_allclose(
+        decompose(signal).coefficients, np.concatenate(whole[::-1]), 0, 1e-15
+    )
 
 
 def test_coarse_scales_give_the_means():
