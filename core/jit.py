@@ -12,6 +12,7 @@ from typing import Any, TypeVar, overload
 import numba
 import platformdirs
 from numba.core import caching, event
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,8 +28,21 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
 
     Threads come from `core.parallel`. numba's own `parallel=True` does not survive a fork.
     """
-    decorate = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
-    return decorate if function is None else decorate(function)
+    if function is None:
+        return functools.partial(kernel, **options)
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    compiled._cache = _Cache(function)
+    return compiled
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import its whole compiler, which takes a third of a short run.
+
+        Machine code needs only the runtime, and compiling imports the rest by itself.
+        """
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 class _CompileListener(event.Listener):  # type: ignore[misc]
