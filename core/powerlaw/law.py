@@ -50,10 +50,16 @@ def most_likely(mean_log: float, low: float, high: float, span: float, discrete:
 
 
 @kernel
+def half_step(x: float) -> float:
+    """About log(x / (x − ½)): how far below an integer its cell begins."""
+    return 0.5 / (x - 0.25)
+
+
+@kernel
 def _solve(mean_log: float, low: float, high: float, span: float, discrete: bool) -> float:
     """Solve E[log(X / low)] = mean_log for alpha, by Newton's method inside a bracket."""
     # Start from a continuous law, half a step wider at each end if the true one is discrete.
-    before, after = (0.5 / (low - 0.25), 0.5 / high) if discrete else (0.0, 0.0)
+    before, after = (half_step(low), 0.5 / high) if discrete else (0.0, 0.0)
     alpha = 1 + 1 / (mean_log + before) - 1 / (max(span - mean_log, 1e-16 * span) + after)
     below, above = (1.0 if span == math.inf else -math.inf), math.inf
     for _ in range(200):
@@ -115,9 +121,9 @@ def rough_survival(mean_log: float, low: float, x: float, t: float) -> tuple[flo
     It takes the law for a rounded continuous one, which needs no zeta function. The midpoint rule
     errs by about (alpha / low)² / 24 in each of the sums involved.
     """
-    margin = 0.5 / (low - 0.25)
+    margin = half_step(low)
     rate = 1 / (mean_log + margin)
-    return math.exp(-rate * (t + margin - 0.5 / (x - 0.25))), ((rate + 1) / low) ** 2
+    return math.exp(-rate * (t + margin - half_step(x))), ((rate + 1) / low) ** 2
 
 
 @kernel

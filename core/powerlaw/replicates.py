@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from core.arrays import Floats, Ints
+from core.draws import uniform
 from core.jit import kernel
 from core.powerlaw.draws import draw_integers, draw_sorted_logs, head_hazards, spread
 from core.powerlaw.law import Law
@@ -15,6 +16,7 @@ from core.powerlaw.zeta import log_ratio
 
 # Up to this many observations a value, picking them one by one beats a binomial a value.
 _FEW_TIES = 8
+_BLOCK = 2048
 
 
 class Urn(NamedTuple):
@@ -46,6 +48,24 @@ def _workspace(source: Points, size: int) -> tuple[Points, Ints]:
 
 
 @kernel
+def _pick(rng: Generator, total: int, owners: Ints, counts: Ints) -> None:
+    """Count `total` uniform picks. They are dealt to blocks first, and so stay in the cache."""
+    picks = np.empty(_BLOCK, np.uint32)
+    for first in range(0, len(owners), _BLOCK):
+        block = owners[first : first + _BLOCK]
+        share = len(block) / (len(owners) - first)
+        dealt = rng.binomial(total, share) if share < 1 else total
+        total -= dealt
+        while dealt:
+            key, batch = np.uint64(rng.random() * 2.0**53), min(dealt, _BLOCK)
+            for i in range(batch):
+                picks[i] = np.int32(uniform(key, i) * len(block))
+            for i in range(batch):
+                counts[np.uint64(block[picks[i]])] += 1
+            dealt -= batch
+
+
+@kernel
 def _resample(
     rng: Generator, total: int, urn: Urn, source: Points, room: Points, counts: Ints
 ) -> int:
@@ -54,10 +74,8 @@ def _resample(
     if len(hazards):
         spread(rng, total, hazards, counts)
     else:
-        for i in range(size):
-            counts[i] = 0
-        for _ in range(total):
-            counts[owners[int(rng.random() * len(owners))]] += 1
+        counts[:size] = 0
+        _pick(rng, total, owners, counts)
     values, logs = room.values, room.logs
     values[0], logs[0] = source.values[0], source.logs[0]
     kept = int(keeps_first)

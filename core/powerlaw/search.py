@@ -1,8 +1,9 @@
 """The exact search for the xmin with the least Kolmogorov–Smirnov distance, in near-linear time.
 
 Suffix sums give every candidate's alpha at once. Coarse passes over the candidates find a good
-distance to beat. A candidate is then tried first at the points where recent ones were worst, and
-nearly all fail there. The rest are bisected, skipping every block that cannot hold the maximum.
+distance to beat. A candidate is then tried first at the points where recent ones were worst.
+Nearly all fail there, most of them in whole runs. The rest are bisected, skipping every block that
+cannot hold the maximum.
 """
 
 import math
@@ -12,12 +13,14 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.jit import kernel
-from core.powerlaw.law import Law, most_likely, rough_survival, survival
+from core.powerlaw.law import Law, half_step, most_likely, rough_survival, survival
 
 _WITNESSES = 4
 _REFINEMENT = 4
 # Blocks that wait to be bisected. The spare rows cover the depth of a depth-first descent.
 _QUEUE, _SPARE = 1024, 64
+_ROUNDING = 1e-12
+_FAR = (math.inf,) * 3
 
 
 class Points(NamedTuple):
@@ -111,55 +114,87 @@ def _distance(
     return worst, where
 
 
+@kernel(forceinline=True, _nrt=False)
+def _all_fail(points: Points, first: int, last: int, where: int, limit: float) -> bool:
+    """Whether each candidate from `first` to `last` surely has a gap above `limit` at `where`.
+
+    A tail's size and its sum of logs both fall as xmin rises, so the run's ends bound every mean.
+    """
+    values, logs, above, means, high, _, discrete = points
+    if where < last or high < math.inf:
+        return False
+    # Seen from infinitely far, a discrete law is a continuous one.
+    lowest, highest, x = (values[first], values[last], values[where]) if discrete else _FAR
+    most, least = above[first], above[last]
+    slack = half_step(lowest) - half_step(highest)
+    mean, t = means[last] * least / most - slack, logs[where] - logs[first] + 1 / x
+    past, error = rough_survival(mean, lowest, x + 1, t)
+    limit += error + _ROUNDING
+    if past - above[where + 1] / least > limit:
+        return True
+    mean, t = means[first] * most / least + slack, logs[where] - logs[last]
+    return bool(above[where] / most - rough_survival(mean, highest, x, t)[0] > limit)
+
+
+@kernel(forceinline=True, _nrt=False)
+def _trial(
+    points: Points, i: int, limit: float, witnesses: Ints, queue: Floats
+) -> tuple[float, float]:
+    """A candidate's alpha, and its distance or any gap above `limit`, which leads `witnesses`."""
+    values, logs, above, means, high, log_high, discrete = points
+    law = most_likely(means[i], values[i], high, log_high - logs[i], discrete)
+    distance, slot, where = 0.0, 0, 0
+    for slot in range(_WITNESSES):
+        where = witnesses[slot]
+        if where >= i:
+            at, past = survival(law, values[where], logs[where] - logs[i])
+            distance = _gap(at, past, above[where] / above[i], above[where + 1] / above[i])
+            if distance > limit:
+                break
+    else:
+        distance, where = _distance(points, i, law, limit, queue)
+    for later in range(slot, 0, -1):
+        witnesses[later] = witnesses[later - 1]
+    witnesses[0] = where
+    return law.alpha, distance
+
+
 @kernel
 def search(points: Points, candidates: int, to_beat: float) -> tuple[int, float, float]:
     """The index, alpha and distance of the best of the first `candidates`; the lowest of equals.
 
     With a finite `to_beat`, return the first that is found to do as well, or the index −1.
     """
-    values, logs, above, means, high, log_high, discrete = points
-    queue = np.empty((_QUEUE, 4))
-    witnesses = np.full(_WITNESSES, -1)
-    best, best_alpha, best_distance = -1, math.nan, to_beat
+    above = points.above
+    queue, witnesses = np.empty((_QUEUE, 4)), np.full(_WITNESSES, -1)
+    # For each of the shortest runs, whether all its candidates are known to fail.
+    is_cleared = np.zeros(candidates // _REFINEMENT + 1, np.bool_)
+    best, best_alpha, limit = -1, math.nan, to_beat
     coarsest = 1
     while coarsest * _REFINEMENT < candidates:
         coarsest *= _REFINEMENT
     stride = coarsest
     while stride:
-        for i in range(0, candidates, stride):
-            if stride < coarsest and i & (stride * _REFINEMENT - 1) == 0:
+        for run in range(0, candidates, stride * _REFINEMENT):
+            if is_cleared[run // _REFINEMENT]:
                 continue
-            n = above[i]
-            # A continuous law has no step to match the data's first.
-            if not discrete and 1 - above[i + 1] / n > best_distance:
-                continue
-            where = witnesses[0]
-            if discrete and high == math.inf and where >= i:
-                at, error = rough_survival(
-                    means[i], values[i], values[where], logs[where] - logs[i]
-                )
-                if abs(at - above[where] / n) > best_distance + error + 1e-12:
+            for i in range(run, min(run + stride * _REFINEMENT, candidates), stride):
+                last = min(i + stride, candidates) - 1
+                if _all_fail(points, i, last, witnesses[0], limit):
+                    if stride > 1:
+                        is_cleared[i // _REFINEMENT : last // _REFINEMENT + 1] = True
                     continue
-            law = most_likely(means[i], values[i], high, log_high - logs[i], discrete)
-            distance, slot = 0.0, 0
-            for slot in range(_WITNESSES):
-                where = witnesses[slot]
-                if where >= i:
-                    at, past = survival(law, values[where], logs[where] - logs[i])
-                    distance = _gap(at, past, above[where] / n, above[where + 1] / n)
-                    if distance > best_distance:
-                        break
-            else:
-                distance, where = _distance(points, i, law, best_distance, queue)
-            for later in range(slot, 0, -1):
-                witnesses[later] = witnesses[later - 1]
-            witnesses[0] = where
-            if distance < best_distance or (distance == best_distance and i < best):
-                best, best_alpha, best_distance = i, law.alpha, distance
-                if to_beat < math.inf:
-                    return best, best_alpha, best_distance
+                is_tried = i == run and stride < coarsest
+                # A continuous law has no step to match the data's first.
+                if is_tried or (not points.discrete and 1 - above[i + 1] / above[i] > limit):
+                    continue
+                alpha, distance = _trial(points, i, limit, witnesses, queue)
+                if distance < limit or (distance == limit and i < best):
+                    best, best_alpha, limit = i, alpha, distance
+                    if to_beat < math.inf:
+                        return best, best_alpha, limit
         stride //= _REFINEMENT
-    return best, best_alpha, best_distance
+    return best, best_alpha, limit
 
 
 @kernel

@@ -60,6 +60,15 @@ def test_intervals_agree_with_a_plain_bootstrap(discrete, xmin):
             assert np.quantile(resampled, 0.87) <= high <= np.quantile(resampled, 0.93)
 
 
+def test_the_interval_of_a_long_sample_is_the_normal_one():
+    # With xmin given, 1/(alpha − 1) is a mean of logs, whose bootstrap variance is known.
+    values = quantiles(9001, 2.5)
+    fit, logs = fitted(values, False, 1), np.log(values)
+    expected = 1 + 1 / (logs.mean() + np.array([1.96, -1.96]) * logs.std() / np.sqrt(9001))
+    found = bootstrap_intervals(fit, replicates=4000, seed=1).alpha
+    assert found == pytest.approx(expected, abs=0.15 * fit.standard_error)
+
+
 @pytest.mark.parametrize("discrete", [False, True])
 def test_a_tenth_of_true_power_laws_are_rejected(discrete):
     rng = np.random.default_rng(11)

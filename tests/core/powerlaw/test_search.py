@@ -9,7 +9,7 @@ from core.powerlaw.curves import candidate_curve
 from core.powerlaw.fit import fit_power_law
 from core.powerlaw.law import most_likely, rough_survival, survival
 from core.powerlaw.sample import tally
-from core.powerlaw.search import count_candidates, search
+from core.powerlaw.search import count_candidates, scan, search
 from tests.core.powerlaw.oracles import every_candidate, quantiles
 
 SHAPES = {
@@ -79,6 +79,16 @@ def test_the_rough_survival_function_is_well_within_its_bound(low):
             rough, error = rough_survival(mean_log, low, x, math.log1p((x - low) / low))
             # Alpha is held as a float, so a rate near 0 has lost a digit or two.
             assert abs(rough - survival(law, x, 0.0)[0]) <= error / 4 + 1e-13
+
+
+@pytest.mark.parametrize("factor", [None, 3, 300, 1e9])
+@pytest.mark.parametrize("shape", ["pareto", "lomax", "lognormal", "quantiles"])
+def test_no_run_that_is_skipped_holds_the_best_candidate(shape, factor):
+    for seed in range(3):
+        values = SHAPES[shape](np.random.default_rng(seed), 6000)
+        fit = fit_power_law(tally(np.ceil(values * factor) if factor else values))
+        _, distances = scan(fit.points, np.arange(count_candidates(fit.points, 10.0)))
+        assert (fit.start, fit.ks) == (distances.argmin(), distances.min())
 
 
 def test_large_integers():
