@@ -10,10 +10,14 @@ import matplotlib.dates
 import matplotlib.figure
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import CenteredNorm, LogNorm, Normalize
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from core.words import shortened
 from service.presenting import printable
+from service.ticks import mark_powers
 from workers.figures import Axis, Band, Bars, Figure, Line, Mark, Mesh, Panel, Points, Rule
 
 ImageFormat = Literal["png", "svg"]
@@ -28,6 +32,8 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 10,
+    # Or matplotlib measures the whole axes to place each title.
+    "axes.titley": 1.0,
     "date.converter": "concise",
     "font.size": 10,
     "grid.color": "#e8eaed",
@@ -53,7 +59,8 @@ def draw(figure: Figure, image_format: ImageFormat) -> bytes:
     size = (7.2, 2.6 + 2.0 * count) if stacked else (2.6 + 4.0 * count, 4.4)
     image = io.BytesIO()
     with _lock, mpl.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
-        canvas = mpl.figure.Figure(figsize=size, layout="constrained")
+        canvas = mpl.figure.Figure(figsize=size, dpi=110, layout="constrained")
+        FigureCanvasAgg(canvas)
         canvas.suptitle(_literal(figure.title), x=0.01, ha="left", weight="bold", wrap=True)
         grid = (count, 1) if stacked else (1, count)
         first = None
@@ -61,7 +68,10 @@ def draw(figure: Figure, image_format: ImageFormat) -> bytes:
             axes = canvas.add_subplot(*grid, number, polar=panel.shape == "wheel", sharex=first)
             first = first or (axes if stacked else None)
             _draw_panel(axes, panel)
-        canvas.savefig(image, format=image_format, dpi=110, metadata={"Date": None})
+        # Left to `savefig`, the layout would cost a whole drawing more.
+        ConstrainedLayoutEngine().execute(canvas)
+        canvas.set_layout_engine(None)
+        canvas.savefig(image, format=image_format, metadata={"Date": None})
     return image.getvalue()
 
 
@@ -93,26 +103,26 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
         return
     for name, axis in (("x", panel.x), ("y", panel.y)):
         axes.set(**{f"{name}label": _literal(axis.label)})
-        if axis.scale == "log":
-            _tame_extremes(axes, name)
-        elif axis.scale == "time":
+        if axis.scale == "time":
             getattr(axes, f"{name}axis_date")()
         if axis.limits:
             axes.set(**{f"{name}lim": _placed(np.array(axis.limits), axis)})
+        elif axis.scale == "log":
+            axes.set(**{f"{name}lim": _log_limits(axes, name)})
+        if axis.scale == "log":
+            mark_powers(getattr(axes, f"{name}axis"))
     if panel.shape == "equal":
         axes.set_aspect("equal", adjustable="datalim")
 
 
-def _tame_extremes(axes: Axes, name: str) -> None:
-    """matplotlib puts margins and ticks beyond the data, which overflows near float64's ends."""
+def _log_limits(axes: Axes, name: str) -> tuple[float, float]:
+    """matplotlib's own margins overflow near float64's ends."""
     low, high = getattr(axes.dataLim, f"minpos{name}"), getattr(axes.dataLim, f"{name}1")
     if not 0 < low <= high < np.inf:
-        axes.set(**{f"{name}lim": (1, 10)})  # Nothing to show.
-    elif low < 1e-100 or high > 1e100:
-        powers = np.unique(np.linspace(np.log10(low), np.log10(high), 7).round())
-        axes.set(**{f"{name}lim": (low / 10, high * 10)})
-        getattr(axes, f"set_{name}ticks")(10.0**powers)
-        getattr(axes, f"set_{name}ticks")([], minor=True)
+        return 1, 10  # Nothing to show.
+    is_mesh = any(isinstance(cells, QuadMesh) for cells in axes.collections)
+    margin = 1 if is_mesh else min(10, high**0.05 / low**0.05) if low < high else 2
+    return max(low / margin, 5e-324), high * margin
 
 
 def _placed(values: Any, axis: Axis, *, turn: bool = False) -> Any:
@@ -185,7 +195,9 @@ def _draw_mesh(axes: Axes, x_edges: Any, y_edges: Any, mesh: Mesh) -> None:
 
 
 def _colour_bar(axes: Axes, shaded: Any, mark: Mark) -> None:
-    axes.figure.colorbar(shaded, ax=axes, label=_literal(mark.label or ""), shrink=0.85)
+    bar = axes.figure.colorbar(shaded, ax=axes, label=_literal(mark.label or ""), shrink=0.85)
+    if isinstance(shaded.norm, LogNorm):
+        mark_powers(bar.ax.yaxis)
 
 
 def _finish_wheel(axes: Any, panel: Panel) -> None:

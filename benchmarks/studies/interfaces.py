@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from fnmatch import fnmatch
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -81,12 +82,19 @@ def measure(api: Client, workload: Workload, size: int, folder: Path) -> list[fl
     body = json.dumps(here).encode()
     job, core = run_here(lambda: local.run(workload.kind, body, lambda *_: None))
     assert job.result == http.value["result"]
-    return [1e3 * core, 1e3 * http.seconds, *command_line(workload.kind, typed, folder)]
+    drawn = [best_of(partial(api.plot, http.value, name), repeats=2) for name in job.plots]
+    slowest = max((plot.seconds for plot in drawn), default=0)
+    return [
+        1e3 * core,
+        1e3 * http.seconds,
+        1e3 * slowest,
+        *command_line(workload.kind, typed, folder),
+    ]
 
 
 def main(patterns: str) -> None:
-    print("| Kind | Usual input | `core`, ms | HTTP, ms | Command line, s | Its peak, MB |")
-    print("| --- | --- | --: | --: | --: | --: |")
+    print("| Kind | Usual input | `core`, ms | HTTP, ms | Plot, ms | Command, s | Its peak, MB |")
+    print("| --- | --- | --: | --: | --: | --: | --: |")
     with serving(kinds=patterns) as api, tempfile.TemporaryDirectory() as folder:
         for workload in WORKLOADS:
             if not any(fnmatch(workload.kind, pattern) for pattern in patterns.split(",")):

@@ -42,6 +42,20 @@ def test_long_labels_keep_their_ends():
     assert ("items/lamp" in picture, name in picture) == (True, False)
 
 
+@pytest.mark.parametrize(
+    ("ends", "labels"),
+    [
+        ([1, 1e4], ["1", "100", "10,000"]),
+        ([1e-12, 1], ["10⁻¹²", "10⁰"]),
+        ([3e7, 4e8], ["5×10⁷", "10⁸", "2×10⁸"]),
+        ([1000, 1004], ["1,000", "1,002"]),
+    ],
+)
+def test_a_logarithmic_axis_of_any_span_has_labels(ends, labels):
+    picture = draw(plot("", Axis(scale="log"), Axis(), Line(x=ends, y=[7, 8])), "svg").decode()
+    assert [label for label in labels if f"<!-- {label} -->" not in picture] == []
+
+
 def test_thinning_keeps_both_ends():
     kept = thin(10**7)
     assert len(kept) <= 400
