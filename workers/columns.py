@@ -2,17 +2,31 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, Protocol
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 from pyarrow.parquet import ParquetFile
 
 from core.arrays import Floats
 from core.errors import InvalidInput
+from core.parallel import map_chunks
+from workers.reading.readings import MISSING, number_pattern
+from workers.reading.times import INSTANT, OWN_OFFSETS
 
 # Only inline data can be `mixed`: some cells numbers, some text.
 ColumnType = Literal["integer", "number", "text", "boolean", "timestamp", "mixed"]
+
+_PLAIN_TYPES = {OWN_OFFSETS: INSTANT, pa.dictionary(pa.int32(), pa.string()): pa.string()}
+_NUMBER = f"(?:{number_pattern('.')}|{number_pattern(',')})"
+_AMOUNT = f"^[+−-]?[$€£]? ?{_NUMBER} ?[$€£%]?$"
+# Whole numbers of this many digits are ids, or else too large for a column of integers.
+_TOO_LONG = r"^[+-]?\d{19,}$"
+_ROWS_TO_JUDGE_BY = 1000
+_CELLS_AT_A_TIME = 2**17
 
 
 @dataclass(frozen=True)
@@ -28,11 +42,12 @@ class Source(Protocol):
     def rows(self) -> int: ...
     @property
     def columns(self) -> Sequence[ColumnInfo]: ...
-    @property
-    def notes(self) -> Sequence[str]:
-        """Sentences about columns, by their quoted names, such as the cell that made one text."""
 
-    def read(self, names: Sequence[str]) -> pa.Table: ...
+    def read(self, names: Sequence[str], *, packed: bool = False) -> pa.Table:
+        """With `packed`, text may come dictionary-coded, and timestamps with their own offsets."""
+
+    def stray(self, name: str) -> tuple[int, str] | None:
+        """If a column of text is mostly numbers, the row and text of a cell that is none."""
 
 
 @dataclass(frozen=True)
@@ -42,14 +57,57 @@ class ParquetSource:
     rows: int
     columns: Sequence[ColumnInfo]
     open_file: Callable[[], ParquetFile]
-    notes: Sequence[str] = ()
 
     @classmethod
-    def of(cls, file: ParquetFile, notes: Sequence[str] = ()) -> "ParquetSource":
-        return cls(file.metadata.num_rows, describe(file.schema_arrow), lambda: file, notes)
+    def of(cls, file: ParquetFile) -> "ParquetSource":
+        return cls(file.metadata.num_rows, describe(file.schema_arrow), lambda: file)
 
-    def read(self, names: Sequence[str]) -> pa.Table:
-        return self.open_file().read(list(dict.fromkeys(names))).select(names)
+    @cached_property
+    def _file(self) -> ParquetFile:
+        return self.open_file()
+
+    def read(self, names: Sequence[str], *, packed: bool = False) -> pa.Table:
+        # Arrow's threads take a column at a time, which costs more than a short column's reading.
+        table = self._file.read(list(dict.fromkeys(names)), use_threads=self.rows > 20_000)
+        table = table.select(names)
+        for index, stored in enumerate(() if packed else table.schema.types):
+            if stored in _PLAIN_TYPES:
+                table = table.set_column(
+                    index, names[index], table[index].cast(_PLAIN_TYPES[stored])
+                )
+        return table
+
+    def stray(self, name: str) -> tuple[int, str] | None:
+        start = 0
+        for group in range(self._file.num_row_groups):
+            cells = self._file.read_row_group(group, [name]).column(0)
+            if not group and not _are_mostly_numbers(cells[:_ROWS_TO_JUDGE_BY].cast(pa.string())):
+                break
+            if (row := _first_non_number(cells := cells.cast(pa.string()))) >= 0:
+                return start + row, cells[row].as_py()
+            start += len(cells)
+        return None
+
+
+def _are_mostly_numbers(cells: pa.ChunkedArray) -> bool:
+    """Amounts such as $12 count. A column with 007 holds labels."""
+    cells = cells.filter(pc.invert(pc.is_in(cells, pa.array(MISSING)))).drop_null()
+    amounts, ids, padded = (
+        pc.sum(pc.match_substring_regex(cells, pattern), min_count=0).as_py()
+        for pattern in (_AMOUNT, _TOO_LONG, r"^0\d+$")
+    )
+    return bool(amounts - ids > len(cells) / 2 and not padded)
+
+
+def _first_non_number(cells: pa.ChunkedArray) -> int:
+    """Or -1. Most often they are ids that were given as text, so digits are tried first."""
+    fits = pc.ascii_is_decimal(cells)
+    if not pc.all(fits).as_py():
+        fits = pc.or_(fits, pc.match_substring_regex(cells, f"^{_NUMBER}$"))
+        fits = pc.or_(fits, pc.is_in(cells, pa.array(MISSING)))
+    if (pc.max(pc.binary_length(cells)).as_py() or 0) > 18:
+        fits = pc.and_not(fits, pc.match_substring_regex(cells, _TOO_LONG))
+    return int(pc.index(fits, False).as_py())
 
 
 def describe(schema: pa.Schema) -> list[ColumnInfo]:
@@ -63,7 +121,7 @@ def _column_type(arrow_type: pa.DataType) -> ColumnType:
         return "number"
     if pa.types.is_boolean(arrow_type):
         return "boolean"
-    if pa.types.is_timestamp(arrow_type):
+    if pa.types.is_timestamp(arrow_type) or arrow_type == OWN_OFFSETS:
         return "timestamp"
     return "text"
 
@@ -80,8 +138,8 @@ class Column:
     def is_numeric(self) -> bool:
         return self.type in ("integer", "number")
 
-    def arrow(self) -> pa.ChunkedArray:
-        return self.source.read([self.name]).column(0)
+    def arrow(self, *, packed: bool = False) -> pa.ChunkedArray:
+        return self.source.read([self.name], packed=packed).column(0)
 
     def numbers(self, *, allow_missing: bool = False) -> Floats:
         """The cells as a new array. Infinity is refused; missing cells too, or they become NaN."""
@@ -93,18 +151,23 @@ def matrix(columns: Sequence[Column], *, allow_missing: bool = False) -> Floats:
 
     The array is always new, writable and in C order, so that kernels meet one signature.
     """
-    table = columns[0].source.read([column.name for column in columns])
+    table = columns[0].source.read([column.name for column in columns], packed=True)
+    if table.schema.types.count(pa.json_()):
+        table = table.cast(pa.schema((name, pa.float64()) for name in table.column_names), False)
+    batches = table.to_batches(max(_CELLS_AT_A_TIME // len(columns), 1000))
     values = np.empty((table.num_rows, len(columns)))
-    for index, cells in enumerate(table.columns):
-        start = 0
-        for chunk in cells.chunks:
-            plain = chunk.storage if isinstance(chunk, pa.ExtensionArray) else chunk
-            floats = plain.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-            values[start : start + len(chunk), index] = floats
-            start += len(chunk)
-    refused = np.isinf(values) if allow_missing else ~np.isfinite(values)
-    if refused.any():
-        row, index = divmod(int(refused.argmax()), len(columns))
+    parts = np.split(values, np.cumsum(list(map(len, batches))))
+
+    def fill(index: int) -> bool:
+        """Returns whether any cell is refused."""
+        parts[index][:] = batches[index].to_tensor(null_to_nan=True, row_major=False)
+        return bool(refused(parts[index]).any())
+
+    def refused(cells: Floats) -> NDArray[np.bool_]:
+        return np.isinf(cells) if allow_missing else ~np.isfinite(cells)
+
+    if any(map_chunks(fill, len(batches), progress=False)):
+        row, index = divmod(int(refused(values).argmax()), len(columns))
         cause = "is missing" if np.isnan(values[row, index]) else "is infinite"
         raise InvalidInput(
             f"The value in row {row + 1} of column {quoted(columns[index].name)} {cause}. "

@@ -16,7 +16,9 @@ from pydantic_core import CoreSchema, core_schema
 
 from core.arrays import Floats, Ints
 from core.errors import InvalidInput
+from core.words import counted
 from workers.columns import Column, ColumnType, Source, listing, matrix, quoted
+from workers.fields import whole
 from workers.inline import Cells, Inline
 
 # Finds a dataset by its id, or raises InvalidInput.
@@ -32,7 +34,7 @@ class DataContext:
 
 
 # A column's name, or its index from 0.
-ColumnKey = Annotated[str, Field(max_length=1000)] | Annotated[int, Field(ge=0)]
+ColumnKey = Annotated[str, Field(max_length=1000)] | Annotated[int, whole(0, 10**9)]
 
 Role = Literal["number", "label", "time", "any"]
 _TYPES_FOR: dict[Role, set[ColumnType]] = {
@@ -114,14 +116,21 @@ class Data:
         chosen = offered
         if not self.is_explicit and not _fits(offered, roles):
             chosen = _only_choice(offered, roles) or offered
+            if "number" in roles:
+                self.refuse_spoilt([column for column in offered if column not in chosen])
         if len(chosen) != len(roles):
-            wanted = f"{len(roles)} column{'s' * (len(roles) > 1)} ({', '.join(roles)})"
+            wanted = f"{counted(len(roles), 'column')} ({', '.join(roles)})"
             cure = "" if self.is_inline else " Choose with `columns`."
             cause = f"Expected {wanted}, but the data have {listing(offered)}."
-            raise self._error(cause + cure + _notes_on(offered))
+            raise self._error(cause + cure + _stray_among(offered))
         for column, role in zip(chosen, roles, strict=True):
             self.require(column, role)
         return chosen
+
+    def refuse_spoilt(self, left_out: Sequence[Column], option: str = "columns") -> None:
+        """One slip makes a column of numbers text. To pass over it would give a wrong answer."""
+        if cause := _stray_among(left_out):
+            raise self._error(f"{cause.strip()} Correct it, or choose with `{option}`.")
 
     def require(self, column: Column, role: Role) -> None:
         is_mixed_label = role == "label" and column.type == "mixed"
@@ -137,7 +146,7 @@ class Data:
         }
         raise self._error(
             f"Column {quoted(column.name)} must hold {wanted[role]}, but it holds "
-            f"{holds.get(column.type, f'{column.type} values')}.{_notes_on([column])}"
+            f"{holds.get(column.type, f'{column.type} values')}.{_stray_among([column])}"
         )
 
     @property
@@ -206,10 +215,13 @@ class Data:
         )
 
 
-def _notes_on(columns: Sequence[Column]) -> str:
-    starts = tuple(f"Column {quoted(column.name)} " for column in columns)
-    notes = columns[0].source.notes if columns else ()
-    return "".join(f" {note}" for note in notes[:3] if note.startswith(starts))
+def _stray_among(columns: Sequence[Column]) -> str:
+    """A sentence to add to a message, if any of these is mostly numbers and yet text."""
+    for column in columns:
+        if column.type in ("text", "mixed") and (stray := column.source.stray(column.name)):
+            name, row, cell = quoted(column.name), stray[0] + 1, quoted(stray[1])
+            return f" Column {name} is mostly numbers, but row {row} holds {cell}."
+    return ""
 
 
 def _fits(columns: Sequence[Column], roles: Sequence[Role]) -> bool:

@@ -1,9 +1,11 @@
 """Stored tables on their way out: as CSV, as JSON, and as a preview."""
 
 import json
+import string
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow.parquet import ParquetFile
@@ -11,14 +13,16 @@ from pyarrow.parquet import ParquetFile
 from core.execution import available_cores
 from core.parallel import map_ahead
 
-# Dictionaries, statistics and compression each cost more time than the disk they save.
 # For reading or writing one file. Each holds a few blocks, and more gain little.
 FILE_THREADS = min(available_cores(), 4)
 
+# Dictionaries, statistics and compression each cost more time than the disk they save.
 PARQUET_OPTIONS: dict[str, Any] = {
     "compression": "none",
     "use_dictionary": False,
     "write_statistics": False,
+    "write_batch_size": 2**16,
+    "max_rows_per_page": 2**16,
 }
 
 PREVIEW_ROWS = 5
@@ -28,6 +32,8 @@ PREVIEW_CHARACTERS = 100
 _CELLS_AT_A_TIME = 250_000
 # What a spreadsheet would evaluate, also behind spaces and in full-width forms.
 _FORMULA = r"^(?:[\t\r\n]|[\s\pZ]*[=+\-@＝＋－＠])"
+_PLAIN_IN_CSV = f"{string.ascii_letters}{string.digits}_.:/".encode()
+_PLAIN_IN_JSON = bytes(range(32, 256)).translate(None, b'"\\')
 _NEGATIVE_NUMBER = r"^-\d+(?:\.\d+)?$"
 
 
@@ -98,7 +104,7 @@ def _lines(
     def join(batch: pa.RecordBatch) -> bytes:
         pairs = zip(before, map(spell, batch.columns), strict=True)
         lines = pc.binary_join_element_wise(*[part for pair in pairs for part in pair], end, "")
-        return bytes(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
+        return _characters(lines)
 
     return map_ahead(join, file.iter_batches(rows, use_threads=False), FILE_THREADS)
 
@@ -109,17 +115,37 @@ def _is_text(arrow_type: pa.DataType) -> bool:
 
 def _spelled(cells: pa.Array) -> pa.Array:
     """Values as text that reads back to the same value and type."""
-    text = cells.cast(pa.string())
     if pa.types.is_timestamp(cells.type):
-        return pc.replace_substring_regex(pc.replace_substring(text, " ", "T"), r"\.0+(Z?)$", r"\1")
+        return _spelled_times(cells)
+    text = cells.cast(pa.string())
     if pa.types.is_floating(cells.type):
-        whole = pc.ascii_is_decimal(pc.ascii_ltrim(text, "-"))
-        return _wrapped(text, whole, "", ".0")
+        numbers = cells.to_numpy(zero_copy_only=False)
+        if (numbers == np.trunc(numbers)).any():
+            return _wrapped(text, pc.ascii_is_decimal(pc.ascii_ltrim(text, "-")), "", ".0")
     return text
+
+
+def _spelled_times(cells: pa.Array) -> pa.Array:
+    """ISO 8601, with a fraction of a second only where there is one."""
+    zone = cells.type.tz or ""
+    if zone == "UTC" or zone.startswith(("+", "-")):
+        # Arrow is many times slower to write a zone.
+        local = _spelled_times(pc.local_timestamp(cells))
+        return pc.binary_join_element_wise(local, zone.replace("UTC", "Z"), "")
+    try:
+        text = cells.cast(pa.timestamp("s", cells.type.tz)).cast(pa.string())
+    except pa.ArrowInvalid:
+        text = pc.replace_substring(cells.cast(pa.string()), ".000000", "")
+    characters = pa.py_buffer(_characters(text).replace(b" ", b"T"))
+    return pa.Array.from_buffers(
+        text.type, len(text), [*text.buffers()[:2], characters], offset=text.offset
+    )
 
 
 def _csv_text(cells: pa.Array, escape: bool) -> pa.Array:
     text = cells.cast(pa.string())
+    if not _characters(text).translate(None, _PLAIN_IN_CSV):
+        return text
     if escape:
         formula = pc.match_substring_regex(text, _FORMULA)
         if formula.true_count:
@@ -138,10 +164,16 @@ def _json_values(cells: pa.Array) -> pa.Array:
         return pc.if_else(pc.is_nan(cells), None, pc.replace_substring(text, "inf", "1e999"))
     if not _is_text(cells.type) and not pa.types.is_timestamp(cells.type):
         return text
-    if pc.match_substring_regex(text, r'["\\\x00-\x1f]').true_count:
+    if _is_text(cells.type) and _characters(text).translate(None, _PLAIN_IN_JSON):
         encode = json.JSONEncoder(ensure_ascii=False).encode
         return pa.array([encode(cell) for cell in text.to_pylist()], pa.string())
     return pc.binary_join_element_wise('"', text, '"', "")
+
+
+def _characters(text: pa.Array) -> bytes:
+    """The cells end to end. One look at these saves a search of each cell."""
+    _, offsets, characters = text.buffers()
+    return bytes(characters[: np.frombuffer(offsets, np.int32)[text.offset + len(text)]])
 
 
 def _wrapped(text: pa.Array, where: pa.Array, before: str, after: str) -> pa.Array:

@@ -31,20 +31,17 @@ class Cells:
     def columns(self) -> Sequence[ColumnInfo]:
         return [ColumnInfo(str(i), _type_of(self._column(i))) for i in range(self._width)]
 
-    @property
-    def notes(self) -> Sequence[str]:
-        return [
-            f"Column {quoted(column.name)} has {quoted(text[1])} at index {text[0]}."
-            for column in self.columns[:100]
-            if column.type == "mixed" and (text := self.first(column.name, str))
-        ]
+    def stray(self, name: str) -> tuple[int, str] | None:
+        types = list(map(type, self._column(int(name))))
+        is_mostly_numbers = types.count(int) + types.count(float) >= types.count(str)
+        return self.first(name, str) if is_mostly_numbers else None
 
     def first(self, name: str, cell_type: type) -> tuple[int, Any] | None:
         """The row and value of a column's first cell of that type."""
         cells = enumerate(self._column(int(name)))
         return next((pair for pair in cells if type(pair[1]) is cell_type), None)
 
-    def read(self, names: Sequence[str]) -> pa.Table:
+    def read(self, names: Sequence[str], *, packed: bool = False) -> pa.Table:
         indices = map(int, names)
         arrays = [_to_arrow(self._column(i), self.columns[i].type) for i in indices]
         return pa.table(arrays, names=list(names))

@@ -65,7 +65,7 @@ class Labels:
 
 def encode(columns: Sequence[Column]) -> tuple[Codes, Labels]:
     """Number the labels of `columns` together. `codes[j]` is column j, so each is contiguous."""
-    arrays = columns[0].source.read([column.name for column in columns]).columns
+    arrays = columns[0].source.read([column.name for column in columns], packed=True).columns
     for column, cells in zip(columns, arrays, strict=True):
         if cells.null_count:
             row = pc.index(cells.is_null(), True).as_py() + 1

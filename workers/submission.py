@@ -135,8 +135,7 @@ class Submission:
             except NotFound as error:
                 raise InvalidInput(str(error), field="dataset") from None
             open_file = partial(datasets.open, owner, dataset_id)
-            notes = record.read_as.notes if record.read_as else []
-            self._sources[dataset_id] = ParquetSource(record.rows, record.columns, open_file, notes)
+            self._sources[dataset_id] = ParquetSource(record.rows, record.columns, open_file)
         return self._sources[dataset_id]
 
     def _new_record(self, record_id: str) -> _Fields:

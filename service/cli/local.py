@@ -34,9 +34,7 @@ class Local:
     def add_file(self, file: Path, reading: ReadOptions, scratch: Path) -> tuple[str, ReadAs]:
         parquet = scratch / "table.parquet"
         read_as = convert([file], reading, parquet, max_bytes=self._settings.max_dataset_size)
-        self._datasets[str(file)] = ParquetSource.of(
-            pq.ParquetFile(parquet, memory_map=True), read_as.notes
-        )
+        self._datasets[str(file)] = ParquetSource.of(pq.ParquetFile(parquet, memory_map=True))
         return str(file), read_as
 
     def _find(self, dataset_id: str) -> Source:

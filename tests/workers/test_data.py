@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +22,9 @@ CITIES = pa.table({"City": ["a", "b"], "size": [3.5, None], "code": ["7", "x"]})
 
 def parse(data, table=CITIES):
     body = json.dumps({"data": data})
-    return Request.model_validate_json(body, context=DataContext(lambda _: stored(table), 8)).data
+    return Request.model_validate_json(
+        body, context=DataContext(lambda _: stored(table, 1000), 8)
+    ).data
 
 
 @pytest.mark.parametrize(
@@ -63,8 +66,45 @@ def test_columns_are_found_by_index_and_in_any_case():
 
 
 def test_text_is_never_read_as_a_number():
-    with pytest.raises(InvalidInput, match=r"text among its numbers.*'2' at index 1"):
+    with pytest.raises(InvalidInput, match=r"text among its numbers.*row 2 holds '2'"):
         parse([1, "2"]).pick("number")
+
+
+@pytest.mark.parametrize("slip", ["about 3", "1O", str(10**20), "$5"])
+def test_a_spoilt_column_of_numbers_is_not_passed_over_for_another(slip):
+    sizes = ["NA", "1,234.5", *map(str, range(1500)), slip]
+    table = pa.table({"id": range(len(sizes)), "size": sizes})
+    cause = re.escape(f"'size' is mostly numbers, but row 1503 holds '{slip}'")
+    for columns in {}, {"columns": ["size"]}:
+        with pytest.raises(InvalidInput, match=cause):
+            parse({"dataset": "d"} | columns, table).pick("number")
+    assert parse({"dataset": "d", "columns": ["id"]}, table).pick("number")[0].name == "id"
+
+
+@pytest.mark.parametrize("amounts", [["$12", "$1,300.50"], ["5%", "7,5 %"]])
+def test_amounts_are_not_passed_over_either(amounts):
+    with pytest.raises(InvalidInput, match="'size' is mostly numbers, but row 1"):
+        parse({"dataset": "d"}, pa.table({"id": [1, 2], "size": amounts})).pick("number")
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [["007", "12", "x"], ["1", "2", "3"], ["a", "b", "3"], [str(10**20)] * 3, ["NA", "-", None]],
+)
+def test_labels_of_digits_are_passed_over(labels):
+    table = pa.table({"label": labels, "size": [1, 2, 3]})
+    assert parse({"dataset": "d"}, table).pick("number")[0].name == "size"
+
+
+def test_columns_of_any_numeric_types_stand_side_by_side():
+    rng = np.random.default_rng(1)
+    values = rng.integers(100, size=(70_000, 3)) * [1, 2**40 + 1, 0.1]
+    types = {"a": np.int8, "b": np.int64, "c": np.float64}
+    table = pa.table({name: values[:, i].astype(types[name]) for i, name in enumerate(types)})
+    assert np.array_equal(parse({"dataset": "d"}, table).array(), values)
+    gaps = pa.table({"a": table["a"], "b": pa.array([1] * 69_999 + [None], pa.int32())})
+    with pytest.raises(InvalidInput, match="row 70000 of column 'b' is missing"):
+        parse({"dataset": "d"}, gaps).array()
 
 
 def test_a_decimal_is_no_label_even_among_text():

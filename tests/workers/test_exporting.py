@@ -14,6 +14,7 @@ from workers import exporting
 from workers.exporting import PARQUET_OPTIONS, export, preview
 from workers.reading.convert import convert
 from workers.reading.options import ReadOptions
+from workers.reading.times import OWN_OFFSETS
 
 
 def stored(columns):
@@ -71,6 +72,17 @@ def test_against_pythons_readers(rows):
     assert cells == [(row["x"], row['a "b"'] or "") for row in rows]
 
 
+@settings(max_examples=50)
+@given(
+    st.lists(st.none() | st.datetimes(datetime(1000, 1, 2), datetime(9999, 1, 1)), min_size=1),
+    st.sampled_from([None, "UTC", "-03:30"]),
+)
+def test_times_are_written_as_python_writes_them(times, zone):
+    cells = pa.array(times, pa.timestamp("us", zone))
+    expected = [time and time.isoformat().replace("+00:00", "Z") for time in cells.to_pylist()]
+    assert [row["t"] for row in json.loads(text({"t": cells}, "json"))] == expected
+
+
 def test_long_tables_come_in_pieces_and_empty_ones_whole(monkeypatch):
     monkeypatch.setattr(exporting, "_CELLS_AT_A_TIME", 100)
     pieces = list(export(stored({"n": range(450)}), "json"))
@@ -91,6 +103,8 @@ def test_long_tables_come_in_pieces_and_empty_ones_whole(monkeypatch):
             "flag": [True, None],
             "time": [datetime(2020, 1, 13), datetime(2020, 1, 13, 1, 2, 3, 450)],
             "local": pa.array([0, 10**6], pa.timestamp("us", "-05:00")),
+            "utc": pa.array([None, 5], pa.timestamp("us", "UTC")),
+            "own": pa.array(["2020-01-13T10:00+01:00", "2020-07-13 10:00+02"]).cast(OWN_OFFSETS),
         },
         {"x": [1.234, None, 5.678]},
         {"0": [22, 1], "1": [25, 5]},

@@ -45,7 +45,9 @@ def test_dictionaries_give_the_ranks_of_their_texts(rows):
     coded = pa.chunked_array(
         [part.dictionary_encode() for part in (coded[:middle], coded[middle:])]
     )
-    source = SimpleNamespace(read=lambda names: pa.table([coded, plain, numbers], names)[1:])
+    source = SimpleNamespace(
+        read=lambda names, packed: pa.table([coded, plain, numbers], names)[1:]
+    )
     codes, found = labels.encode([Column(name, "text", source) for name in "abc"])
     cells = [list(map(str, row)) for row in rows[1:]]
     names = sorted({label for row in cells for label in row})

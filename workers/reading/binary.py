@@ -23,8 +23,11 @@ from workers.reading.cells import (
     CheckSize,
     block_bytes,
     damaged,
+    parted,
     require,
 )
+from workers.reading.readings import parse_times
+from workers.reading.times import OWN_OFFSETS
 
 MAX_SHEET_CELLS = 10_000_000
 
@@ -95,7 +98,7 @@ def read_npy(path: Path, check_size: CheckSize) -> Cells:
         part = mapped()[start : start + rows]
         with damaged(".npy file", pa.ArrowException, UnicodeError):
             cells = plain_column(pa.array(np.asarray(part.T.ravel(), native)))
-        return Block([cells.slice(index * len(part), len(part)) for index in range(width)])
+        return Block(parted(cells, width))
 
     return Cells([f"column_{i}" for i in range(width)], lambda: range(0, len(array), rows), load)
 
@@ -119,6 +122,8 @@ def plain_column(cells: pa.Array) -> pa.Array:
         return cells.cast(pa.timestamp("us", getattr(given, "tz", None)), safe=False)
     cells = cells if pa.types.is_boolean(given) else cells.cast(pa.string())
     cells.validate(full=True)
+    if given == OWN_OFFSETS and (times := parse_times(cells)) is not None:
+        return times
     return cells
 
 

@@ -11,11 +11,13 @@ from typing import Any
 import pyarrow as pa
 
 from core.errors import InvalidInput, TooLarge
+from core.parallel import slices
 from workers.columns import quoted
 from workers.reading.readings import Reading
 
 BLOCK_BYTES = 2 * 2**20
 MAX_COLUMNS = 100_000
+_BUNDLE_CELLS = 2**16
 MAX_LINE_BYTES = 16 * 2**20
 NO_ROWS = "The file has no rows of values. Send one with at least one."
 
@@ -25,7 +27,7 @@ CheckSize = Callable[[int], None]
 
 @dataclass(frozen=True)
 class Block:
-    """Some rows. Each column is int64, float64, bool, timestamp[us] or string."""
+    """Some rows. Each column has one of the readings' types, or is timestamps in a zone."""
 
     columns: Sequence[pa.Array]
     # The first reading to try on strings: a format with types has already said "not a number".
@@ -49,6 +51,20 @@ def block_bytes(columns: int) -> int:
     """Each column of each block has a fixed cost, so wide tables take larger blocks."""
     require(columns, MAX_COLUMNS, "columns", "Put each observation on a line of its own.")
     return max(BLOCK_BYTES, min(columns * 500, 16 * BLOCK_BYTES))
+
+
+def bundles(count: int, rows: int) -> list[slice]:
+    """Runs of columns to join end to end, so that a wide table costs no more a cell than a tall."""
+    return slices(count, _BUNDLE_CELLS // max(rows, 1) + 1)
+
+
+def joined(columns: Sequence[pa.Array]) -> pa.Array:
+    return pa.concat_arrays(columns) if len(columns) > 1 else columns[0]
+
+
+def parted(cells: pa.Array, count: int) -> list[pa.Array]:
+    rows = len(cells) // count
+    return [cells.slice(index * rows, rows) for index in range(count)]
 
 
 def require(amount: int, limit: int, what: str, cure: str) -> None:

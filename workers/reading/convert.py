@@ -6,24 +6,24 @@ is checked, most files take one pass, and memory holds only a few blocks.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from core.errors import InvalidInput
 from core.parallel import map_ahead
 from workers.columns import quoted
-from workers.exporting import FILE_THREADS, PARQUET_OPTIONS
+from workers.exporting import FILE_THREADS
 from workers.reading.cells import NO_ROWS, Block
 from workers.reading.opening import Upload
 from workers.reading.options import ReadAs, ReadOptions
 from workers.reading.planning import ANSWERS, Plan, read_block, settle
-from workers.reading.readings import TYPES, Reading, zoned_type
+from workers.reading.readings import Reading
+from workers.storage.parquet import write_batches
 
 
 def convert(
@@ -42,7 +42,7 @@ def convert(
     readings[_text_columns(upload.names, options)] = Reading.TEXT
     plan = read_block(top, Plan(readings, readings > 0, np.ones(width, bool)), options)[0]
     while True:
-        shown, skipped = _write(upload, plan, top, options, destination)
+        shown, skipped = _write(upload, plan, options, destination)
         if shown.types_as(plan):
             shown = settle(shown, upload.names, options, upload.found.get("delimiter"))
         if shown.types_as(plan):
@@ -51,43 +51,32 @@ def convert(
 
 
 def _write(
-    upload: Upload, plan: Plan, top: Block, options: ReadOptions, destination: Path
+    upload: Upload, plan: Plan, options: ReadOptions, destination: Path
 ) -> tuple[Plan, Counter[str]]:
     """One pass over the table. It is written only for as long as the plan holds."""
     used = np.flatnonzero(plan.filled | upload.named)
     kept = range(used[0], used[-1] + 1) if len(used) else range(len(upload.names))
-    readings = np.where(plan.filled, plan.readings, Reading.POINT_NUMBER).tolist()
-    schema = pa.schema(
-        (
-            upload.names[i],
-            zoned_type(top.columns[i]) if readings[i] == Reading.ZONED_TIME else TYPES[readings[i]],
-        )
-        for i in kept
-    )
+    schema = pa.schema((upload.names[index], plan.type(index)) for index in kept)
+    shown, skipped = plan, Counter[str]()
 
     def read(load: Callable[[], Block]) -> tuple[Plan, list[pa.Array], Counter[str]]:
         block = load()
         return *read_block(block, shown, options), block.skipped
 
-    # A Parquet footer lists every column of every row group, so wide tables need few groups.
-    group_rows = max(min(30_000_000 // len(kept), 2_000), 500_000 // len(kept))
-    group: list[pa.RecordBatch] = []
-    shown, skipped, sequences = plan, Counter[str](), 0
-    threads = FILE_THREADS if len(kept) < 10_000 else 1
-    with pq.ParquetWriter(destination, schema, **PARQUET_OPTIONS) as writer:
+    def batches() -> Iterator[pa.RecordBatch]:
+        nonlocal shown
+        sequences, threads = 0, FILE_THREADS if len(kept) < 10_000 else 1
         for news, columns, lines in map_ahead(read, upload.loads(), threads):
-            shown, skipped = shown | news, skipped + lines
+            shown |= news
+            skipped.update(lines)
             if not shown.types_as(plan) or not len(columns[0]):
                 continue
             if options.layout == "sequences":
                 columns[0] = pc.add(columns[0], sequences)
                 sequences = columns[0][-1].as_py() + 1
-            group.append(pa.RecordBatch.from_arrays([columns[i] for i in kept], schema=schema))
-            if sum(map(len, group)) >= group_rows:
-                writer.write_table(pa.Table.from_batches(group))
-                group.clear()
-        if group:
-            writer.write_table(pa.Table.from_batches(group))
+            yield pa.RecordBatch.from_arrays([columns[i] for i in kept], schema=schema)
+
+    write_batches(batches(), destination)
     return shown, skipped
 
 

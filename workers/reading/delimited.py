@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 
@@ -13,10 +14,10 @@ import pyarrow.csv
 
 from core.errors import InvalidInput
 from workers.columns import quoted
-from workers.reading.cells import Block, Cells, block_bytes, pieces
-from workers.reading.dialect import DELIMITERS, PADDING, Dialect
+from workers.reading.cells import Block, Cells, block_bytes, bundles, head, joined, parted, pieces
+from workers.reading.dialect import PADDING, Dialect
 from workers.reading.finding import find_table
-from workers.reading.options import ReadOptions
+from workers.reading.options import DELIMITERS, ReadOptions
 from workers.reading.readings import Reading, looks_typed, parse
 
 # The number of a first line, and whole records from there on.
@@ -43,24 +44,24 @@ def read_table(path: Path, options: ReadOptions) -> Cells:
         )
     width, size = len(names), block_bytes(len(names))
 
+    notes = [f"Skipped above the table: {quoted(title)}." for title in titles[:3]]
+    # KONECT numbers each side of a bipartite graph from 1.
+    sides = ["left:", "right:"] if width > 1 and re.match(rb"% *bip\b", head(path, 20)) else []
+    notes += ["The graph is bipartite, so its nodes are named left:1, right:1 and so on."] * bool(
+        sides
+    )
+
     def load(piece: Piece) -> Block:
-        if columns := _tidy_columns(piece[1], dialect, width):
-            return Block(columns, Reading.INTEGER)
-        flat: list[str | None] = []
         left_out: Counter[str] = Counter()
-        for line, cells in dialect.records(_lines(piece[1]), piece[0], left_out):
-            if len(cells) < width or any(cells[width:]):
-                raise dialect.ragged(line, len(cells), width)
-            flat += [cell or None for cell in cells[:width]]
-        return Block(
-            [pa.array(flat[i::width], pa.string()) for i in range(width)], Reading.INTEGER, left_out
+        columns = _tidy_columns(piece[1], dialect, width) or _columns(
+            piece, dialect, width, left_out
         )
+        for index, side in enumerate(sides):
+            columns[index] = pc.binary_join_element_wise(side, columns[index], "")
+        return Block(columns, Reading.INTEGER, left_out)
 
     found = {**skipped, "title_lines": skip + len(titles), "delimiter": dialect.delimiter}
-    found |= {
-        "header": any(names),
-        "notes": [f"Skipped above the table: {quoted(t)}." for t in titles[:3]],
-    }
+    found |= {"header": any(names), "notes": notes}
     return Cells(
         names, lambda: _records(path, first_row - 1, end, options.quotes, size), load, found
     )
@@ -203,6 +204,15 @@ def _is_tidy(text: bytes, dialect: Dialect) -> bool:
     return bool(pc.match_substring_regex(pa.scalar(text), pattern).as_py())
 
 
+def _columns(piece: Piece, dialect: Dialect, width: int, left_out: Counter[str]) -> list[pa.Array]:
+    flat: list[str | None] = []
+    for line, cells in dialect.records(_lines(piece[1]), piece[0], left_out):
+        if len(cells) < width or any(cells[width:]):
+            raise dialect.ragged(line, len(cells), width)
+        flat += [cell or None for cell in cells[:width]]
+    return [pa.array(flat[index::width], pa.string()) for index in range(width)]
+
+
 def _tidy_columns(text: bytes, dialect: Dialect, width: int) -> list[pa.Array] | None:
     """Arrow's parser is ten times as fast as Python's, but knows no comments and forgives much."""
     if dialect.delimiter == "space" and b'"' not in text:
@@ -228,19 +238,22 @@ def _tidy_columns(text: bytes, dialect: Dialect, width: int) -> list[pa.Array] |
                 ignore_empty_lines=False,
             ),
             pyarrow.csv.ConvertOptions(
-                check_utf8=False, column_types=dict.fromkeys(names, pa.string()), null_values=[]
+                check_utf8=False,
+                default_column_type=pa.string(),
+                null_values=[""],
+                strings_can_be_null=True,
             ),
         )
     except pa.ArrowInvalid:
         return None
-    cells = _trimmed(
-        pa.concat_arrays([chunk for column in table.columns for chunk in column.chunks])
-    )
-    if cells.null_count and (
-        dialect.is_spaced or np.asarray(cells.is_null()).reshape(width, -1).all(axis=0).any()
-    ):
+    columns = [joined(column.chunks) for column in table.columns]
+    if not text.isascii() or any(space in text for space in b" \t\0") or has_quotes:
+        for run in bundles(width, len(table)):
+            columns[run] = parted(_trimmed(joined(columns[run])), len(columns[run]))
+    gaps = [cells.is_null() for cells in columns if cells.null_count]
+    if gaps and (dialect.is_spaced or (len(gaps) == width and reduce(pc.and_, gaps).true_count)):
         return None
-    return [cells.slice(index * len(table), len(table)) for index in range(width)]
+    return columns
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:

@@ -8,10 +8,8 @@ from dataclasses import dataclass
 
 from core.errors import InvalidInput
 from workers.reading.cells import MAX_LINE_BYTES
+from workers.reading.options import DELIMITERS
 
-# In order of preference. `none` gets a control character that text does not hold.
-DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
-DELIMITERS |= {"aligned": "\t", "none": "\x1f"}
 PADDING = " \t\n\u00a0\u200b\0"
 
 csv.field_size_limit(MAX_LINE_BYTES)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from core.errors import InvalidInput
 from workers.columns import quoted
 from workers.reading.cells import NO_ROWS
-from workers.reading.dialect import DELIMITERS, Dialect
-from workers.reading.options import ReadOptions
+from workers.reading.dialect import Dialect
+from workers.reading.options import DELIMITERS, ReadOptions
 from workers.reading.readings import MISSING, looks_typed, number_pattern
 
 # A table's first cells tell as much as all of them.
@@ -69,6 +69,13 @@ def find_table(
         names = top.cells if any(top.cells[width:]) else top.cells[:width]
         first_row = top.line + 1 + sum(name.count("\n") for name in top.cells)
         return dialect, [" ".join(name.split()) for name in names], top.line, first_row
+    for row in sample.full if options.skip is None else ():
+        if row.line == top.line - 1 and not any(_is_text(row.cells[i]) for i in sample.typed):
+            raise InvalidInput(
+                f"Line {row.line}, {quoted(row.text)}, may be a title or a row. Set "
+                f"`skip={row.line}` to leave it out, or `skip=0` to read from the first line.",
+                field="skip",
+            )
     # NumPy and SNAP write the header as a comment.
     above = lines[top.line - first_line - 1] if top.line > first_line else ""
     names = dialect.split(above.lstrip("# ")) if re.fullmatch("#[^:]*", above) else []

@@ -24,13 +24,16 @@ from workers.reading.cells import (
     CheckSize,
     damaged,
     head,
+    pieces,
     require,
 )
-from workers.reading.dialect import DELIMITERS
 from workers.reading.json_text import json_format, read_json
 from workers.reading.options import ReadOptions
 
 _MAGIC = {b"PAR1\x15": "parquet", b"\x93NUMPY": "npy", b"PK\x03\x04": "xlsx"}
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_MARKUP = re.compile(rb"(?i)\s*<(!doctype|html|\?xml)|%PDF-")
+_NOT_ASCII = bytes(range(128, 256))
 _FORMATS = "Send CSV or other text, JSON, JSON Lines, Parquet, .npy or .xlsx, gzipped or not."
 
 
@@ -112,8 +115,6 @@ def _unique(names: Sequence[str]) -> list[str]:
 
 
 def _open(path: Path, options: ReadOptions, scratch: Path, check_size: CheckSize) -> Cells:
-    named = [name for name, mark in DELIMITERS.items() if mark == options.delimiter]
-    options = options.model_copy(update={"delimiter": named[0]}) if named else options
     found: dict[str, Any] = {"layout": options.layout}
     if head(path, 2) == b"\x1f\x8b":
         packed, path, found["compression"] = path, scratch.with_suffix(".unpacked"), "gzip"
@@ -148,41 +149,36 @@ def _open(path: Path, options: ReadOptions, scratch: Path, check_size: CheckSize
 def _decode(path: Path, target: Path, encoding: str | None) -> tuple[Path, str]:
     """The text as UTF-8 with line feeds, and the encoding that it had."""
     sample, has_returns = b"", False
-    with path.open("rb") as file:
-        while not sample and (chunk := file.read(2**18)):
-            has_returns = has_returns or b"\r" in chunk
-            if not chunk.isascii() or b"\0" in chunk:
-                # The first stretch that tells encodings apart, up to the end of a character.
-                sample = chunk
-                while (
-                    sample[-1] > 127 and len(sample) < len(chunk) + 1000 and (more := file.read(2))
-                ):
-                    sample += more
+    # An even length, next to an ASCII byte, ends a character in each of the encodings.
+    for piece in pieces(path, lambda text: len(text.rstrip(_NOT_ASCII)) & ~1, size=2**18):
+        has_returns |= b"\r" in piece
+        if not piece.isascii():
+            sample = piece
+            break
+    tried = quoted(encoding) if encoding else "UTF-8, Windows-1252 or UTF-16 with a byte-order mark"
+    refusal = f"The file is not in a known format, nor text in {tried}. Set `encoding`. {_FORMATS}"
     if sample or has_returns or encoding:
-        tried = quoted(encoding) if encoding else "UTF-8, UTF-16 or Windows-1252"
-        encoding = encoding or _detect(sample)
+        from charset_normalizer import from_bytes
+
+        # Its scores suit prose and misjudge tables. With one byte to score, what decodes wins.
+        found = from_bytes(
+            sample,
+            cp_isolation=_ENCODINGS,
+            steps=1,
+            chunk_size=1,
+            threshold=math.inf,
+            preemptive_behaviour=False,
+        ).best()
+        encoding = encoding or (found.encoding if found else "utf-8")
         try:
             with path.open(encoding=encoding) as text, target.open("wb") as plain:
-                while piece := text.read(BLOCK_BYTES):
-                    plain.write(piece.replace("\ufeff", "").encode())
+                while characters := text.read(BLOCK_BYTES):
+                    plain.write(characters.replace("\ufeff", "").encode())
         except (LookupError, ValueError):
-            message = f"The file is not text in {tried}. Set `encoding`. {_FORMATS}"
-            raise InvalidInput(message, field="encoding") from None
+            raise InvalidInput(refusal, field="encoding") from None
         path = target
     start = head(path, 4096)
-    is_markup = re.match(rb"(?i)\s*<(!doctype|html|\?xml)|%PDF-", start)
-    if is_markup or len(re.findall(rb"[\0-\x08\x0e-\x19]", start)) > 4 + len(start) / 20:
-        raise InvalidInput(f"The file is not in a known format. {_FORMATS}")
+    controls = len(re.findall(rb"[\0-\x08\x0e-\x19]", start))
+    if _MARKUP.match(start) or b"\0\n" in start or controls > 4 + len(start) / 20:
+        raise InvalidInput(refusal, field="encoding")
     return path, codecs.lookup(encoding or "utf-8").name
-
-
-def _detect(sample: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    is_wide = sample[:2] in (b"\xff\xfe", b"\xfe\xff") or sample.count(0) > len(sample) / 5
-    allowed = ["utf_16", "utf_16_le", "utf_16_be"] if is_wide else ["utf_8", "cp1252"]
-    matches = from_bytes(
-        sample, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False
-    )
-    # Its ranking is made for prose: on tables it puts Windows-1252 above valid UTF-8.
-    return min((match.encoding for match in matches), key=allowed[0].__ne__, default="utf-8")

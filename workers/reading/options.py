@@ -2,10 +2,14 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Format = Literal["text", "json", "jsonl", "parquet", "npy", "xlsx"]
 Layout = Literal["table", "sequences", "words"]
+
+# In order of preference. `none` gets a control character that text does not hold.
+DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
+DELIMITERS |= {"aligned": "\t", "none": "\x1f"}
 
 
 class ReadOptions(BaseModel):
@@ -40,6 +44,11 @@ class ReadOptions(BaseModel):
     text_columns: str | None = Field(None, max_length=10_000)
     """Columns to keep as text, whatever they look like: names or indices from 0, with commas
     between them."""
+
+    @field_validator("delimiter")
+    @classmethod
+    def _by_name(cls, given: str | None) -> str | None:
+        return next((name for name, mark in DELIMITERS.items() if mark == given), given)
 
 
 class ReadAs(BaseModel):

@@ -1,10 +1,7 @@
-"""Choosing each column's reading, a block at a time, and noticing where the file leaves a doubt.
-
-Columns that share a reading are joined end to end and read in one call, so a wide table costs
-no more a cell than a tall one.
-"""
+"""Choosing each column's reading, a block at a time, and noticing where the file leaves a doubt."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -13,9 +10,10 @@ from numpy.typing import NDArray
 
 from core.errors import InvalidInput
 from workers.columns import quoted
-from workers.reading.cells import Block
+from workers.reading.cells import Block, bundles, joined, parted
 from workers.reading.options import ReadOptions
 from workers.reading.readings import TYPES, Reading, misfits, parse
+from workers.reading.times import OWN_OFFSETS, zoned_type
 
 # The two answers to each option, and the readings that belong to each.
 ANSWERS = {
@@ -48,14 +46,29 @@ class Plan:
     # Cells that the rival reads otherwise, and cells that made columns of numbers text.
     doubts: dict[int, pa.Array] = field(default_factory=dict)
     strays: dict[int, str] = field(default_factory=dict)
+    # The type of each column of timestamps with offsets.
+    zones: dict[int, pa.DataType] = field(default_factory=dict)
 
     def __or__(self, other: "Plan") -> "Plan":
-        readings = np.maximum(self.readings, other.readings)
-        doubts, strays = other.doubts | self.doubts, other.strays | self.strays
-        return Plan(readings, self.filled | other.filled, self.tied & other.tied, doubts, strays)
+        return Plan(
+            np.maximum(self.readings, other.readings),
+            self.filled | other.filled,
+            self.tied & other.tied,
+            other.doubts | self.doubts,
+            other.strays | self.strays,
+            self.zones | {index: self.zone(index, own) for index, own in other.zones.items()},
+        )
+
+    def zone(self, index: int, shown: pa.DataType) -> pa.DataType:
+        return shown if self.zones.get(index, shown) == shown else OWN_OFFSETS
+
+    def type(self, index: int) -> pa.DataType:
+        reading = self.readings[index] if self.filled[index] else Reading.POINT_NUMBER
+        return self.zones[index] if reading == Reading.ZONED_TIME else TYPES[reading]
 
     def types_as(self, other: "Plan") -> bool:
-        return bool((self.readings == other.readings).all() and (self.filled == other.filled).all())
+        same = (self.readings == other.readings) & (self.filled == other.filled)
+        return bool(same.all()) and self.zones == other.zones
 
 
 def read_block(block: Block, plan: Plan, options: ReadOptions) -> tuple[Plan, list[pa.Array]]:
@@ -67,24 +80,30 @@ def read_block(block: Block, plan: Plan, options: ReadOptions) -> tuple[Plan, li
     readings = np.maximum(plan.readings, filled * native)
     shown = Plan(readings, filled, plan.tied.copy())
     unread = filled & np.array(list(map(pa.string().equals, (cells.type for cells in columns))))
-    for index in np.flatnonzero(~unread & ((readings != native) | ~filled)).tolist():
+    for index in np.flatnonzero(~unread & filled & (readings != native)).tolist():
         # Other blocks have taken this column further than its type here.
         wanted = TYPES[readings[index]]
-        unread[index] = filled[index] and wanted not in (pa.float64(), columns[index].type)
-        cells = columns[index] if filled[index] else pa.nulls(rows)
-        columns[index] = cells.cast(pa.string() if unread[index] else wanted, safe=False)
+        unread[index] = wanted not in (pa.float64(), columns[index].type)
+        columns[index] = columns[index].cast(pa.string() if unread[index] else wanted, safe=False)
     for reading in list(Reading)[:-1]:
         indices = np.flatnonzero(unread & (readings == reading))
         if len(indices) and not _is_ruled_out(reading, options):
-            indices = _attempt(reading, columns, indices, shown)
+            runs = [indices[run] for run in bundles(len(indices), rows)]
+            indices = np.concatenate([_attempt(reading, columns, run, shown) for run in runs])
         readings[indices] += 1
+    for index in np.flatnonzero(filled & (readings == Reading.ZONED_TIME)).tolist():
+        zone = shown.zones[index] = plan.zone(index, zoned_type(columns[index]))
+        if zone != columns[index].type:
+            columns[index] = columns[index].cast(pa.string()).cast(zone)
+    for index in np.flatnonzero(~filled).tolist():
+        columns[index] = pa.nulls(rows, plan.type(index))
     return shown, columns
 
 
 def _attempt(reading: Reading, columns: list[pa.Array], indices: Indices, shown: Plan) -> Indices:
     """Replace the columns that fit `reading` by their values, and return the others' indices."""
     chosen = [columns[index] for index in indices.tolist()]
-    cells, rows = pa.concat_arrays(chosen) if len(chosen) > 1 else chosen[0], len(chosen[0])
+    cells, rows = joined(chosen), len(chosen[0])
 
     def by_column(flags: pa.Array) -> NDArray[np.bool_]:
         return np.asarray(flags.fill_null(False)).reshape(-1, rows)
@@ -103,8 +122,8 @@ def _attempt(reading: Reading, columns: list[pa.Array], indices: Indices, shown:
         differs = by_column(pc.not_equal(values.cast(rivals.type, safe=False), rivals))
         for at in np.flatnonzero(fits & shown.tied[indices] & differs.any(axis=1)):
             shown.doubts[indices[at]] = chosen[at][differs[at].argmax() :]
-    for place in np.flatnonzero(fits).tolist():
-        columns[indices[place]] = values.slice(place * rows, rows)
+    for index, read in compress(zip(indices, parted(values, len(indices)), strict=True), fits):
+        columns[index] = read
     return indices[~fits]
 
 

@@ -2,13 +2,13 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
 from enum import IntEnum
-from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from workers.reading.times import INSTANT, ISO, OWN_OFFSETS, TIMESTAMP, WRITTEN, ZONE, parse_written
 
 
 class Reading(IntEnum):
@@ -27,29 +27,20 @@ class Reading(IntEnum):
     TEXT = 11
 
 
-TIMESTAMP = pa.timestamp("us")
 TYPES = [pa.int64(), pa.string(), *[pa.int64(), pa.float64()] * 2, pa.bool_()]
-TYPES += [TIMESTAMP, pa.timestamp("us", "UTC"), TIMESTAMP, TIMESTAMP, pa.string()]
+TYPES += [TIMESTAMP, OWN_OFFSETS, TIMESTAMP, TIMESTAMP, pa.string()]
+_CAST_AT_ONCE: dict[int, pa.DataType] = {
+    Reading.INTEGER: pa.int64(),
+    Reading.POINT_NUMBER: pa.float64(),
+    Reading.ISO_TIME: TIMESTAMP,
+    Reading.ZONED_TIME: INSTANT,
+}
 
 # These mean "no value", except in a column of text. `NAN` is an airport.
 MISSING = {"NA", "N/A", "n/a", "na", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "None", "\\N"}
 MISSING |= {"-", "–", "—", ".", "?", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"}
 
 _GAPS = " \u00a0\u202f'’"
-_ISO = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?"
-_ZONE = r" ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?)"
-_MONTH = "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_WRITTEN_TIME = (
-    rf"(?P<day>\d+[./-]\d\d?[./-]\d+|\d\d?[ -]{_MONTH}[ -]\d+|{_MONTH} \d\d?,? \d{{4}})"
-    r"(?:T|,? )?(?P<clock>(?:\d\d?:[\d:.]+(?: ?[AaPp][Mm])?)?)"
-)
-_DAYS = ["%Y/%m/%d", "%Y-%m-%d", "%Y.%m.%d", "%d-%b-%Y", "%d-%b-%y"]
-_DAYS += ["%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y"]
-_FORMS = {
-    Reading.DAY_FIRST: (*_DAYS, "%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d.%m.%Y"),
-    Reading.MONTH_FIRST: (*_DAYS, "%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y"),
-}
-_CLOCKS = ("%H:%M:%S", "%H:%M", "", "%H:%M:%S.%f", "%I:%M:%S%p", "%I:%M%p")
 
 
 def number_pattern(decimal: str, *, whole: bool = False) -> str:
@@ -62,20 +53,20 @@ def number_pattern(decimal: str, *, whole: bool = False) -> str:
 # Whether one cell looks like a value rather than a name, for finding the table.
 looks_typed = re.compile(
     rf"{number_pattern('.')}|{number_pattern(',')}|[$€£]?\d[\d.:]*%?|(?i:true|false)"
-    rf"|{_WRITTEN_TIME}(?:{_ZONE})?"
+    rf"|{WRITTEN}(?:{ZONE})?"
 ).fullmatch
 
 
 def parse(cells: pa.Array, reading: int) -> pa.Array:
     """The values of `cells`, with a null wherever a cell does not fit `reading`."""
     wanted = TYPES[reading]
-    if reading in (Reading.INTEGER, Reading.POINT_NUMBER, Reading.ISO_TIME):
+    if reading in _CAST_AT_ONCE:
         # Arrow's cast is the quick test. A failure is slow, so a few cells are tried first.
         with suppress(pa.ArrowInvalid):
-            cells[:10].cast(wanted)
-            values = cells.cast(wanted)
-            if reading == Reading.ISO_TIME or _are_plain_numbers(cells, values):
-                return values
+            cells[:10].cast(_CAST_AT_ONCE[reading])
+            values = cells.cast(_CAST_AT_ONCE[reading])
+            if reading >= Reading.ISO_TIME or _are_plain_numbers(cells, values):
+                return cells.cast(wanted) if reading == Reading.ZONED_TIME else values
     match reading:
         case Reading.INTEGER:
             return _cast(pc.ascii_ltrim(_matching(cells, r"[+-]?(?:0|[1-9]\d*)"), "+"), wanted)
@@ -93,16 +84,13 @@ def parse(cells: pa.Array, reading: int) -> pa.Array:
         case Reading.BOOLEAN:
             return _matching(cells, "(?i:true|false)").cast(wanted)
         case Reading.ISO_TIME | Reading.ZONED_TIME:
-            cells = _matching(cells, _ISO + _ZONE * (reading == Reading.ZONED_TIME))
+            cells = _matching(cells, ISO + ZONE * (reading == Reading.ZONED_TIME))
             cells = pc.replace_substring(cells, "UTC", "Z")
-            return _cast(
-                pc.replace_substring_regex(cells, r"(\.\d{6})\d+| ([Z+-])", r"\1\2"), wanted
-            )
+            cells = pc.replace_substring_regex(cells, r"(\.\d{6})\d+ ?| ([Z+-])", r"\1\2")
+            times = _cast(cells, _CAST_AT_ONCE[reading])
+            return pc.if_else(times.is_valid(), cells, None).cast(wanted)
         case Reading.DAY_FIRST | Reading.MONTH_FIRST:
-            day, clock = pc.extract_regex(cells, f"^{_WRITTEN_TIME}$").flatten()
-            days = _times(pc.replace_substring(day, ",", ""), _FORMS[Reading(reading)])
-            clocks = _times(pc.replace_substring(clock, " ", ""), _CLOCKS)
-            return pc.add(days, pc.subtract(clocks, pa.scalar(datetime(1900, 1, 1))))
+            return parse_written(cells, day_first=reading == Reading.DAY_FIRST)
     return cells
 
 
@@ -117,17 +105,8 @@ def parse_times(cells: pa.Array) -> pa.Array | None:
     for reading in Reading.ISO_TIME, Reading.ZONED_TIME:
         times = parse(cells, reading)
         if times.null_count == cells.null_count:
-            return times.cast(zoned_type(cells)) if times.type.tz else times
+            return times
     return None
-
-
-def zoned_type(cells: pa.Array) -> pa.DataType:
-    """Timestamps at the offset of the first of `cells`, so that days start at local midnight."""
-    offset = None
-    with suppress(pa.ArrowInvalid, IndexError):
-        first = str(cells.drop_null()[:1].cast(pa.string())[0])
-        offset = re.search(r":\d\d[.\d ]*([+-]\d\d):?(\d\d)?$", first)
-    return pa.timestamp("us", f"{offset[1]}:{offset[2] or '00'}" if offset else "UTC")
 
 
 def _are_plain_numbers(cells: pa.Array, values: pa.Array) -> bool:
@@ -135,9 +114,10 @@ def _are_plain_numbers(cells: pa.Array, values: pa.Array) -> bool:
     _, offsets, characters = cells.buffers()
     codes = np.frombuffer(characters, np.uint8)
     starts = np.frombuffer(offsets, np.int32)[cells.offset :][: len(cells) + 1]
-    long = starts[:-1][np.diff(starts) > 1]
-    padded = codes[long[codes[long] == ord("0")] + 1] != ord(".")
-    return not padded.any() and not pc.is_finite(values).false_count
+    zeros = np.flatnonzero(codes.take(starts[:-1], mode="clip") == ord("0"))
+    seconds = starts[zeros] + 1
+    padded = codes[seconds[seconds < starts[zeros + 1]]] != ord(".")
+    return not padded.any() and (values.type == pa.int64() or not pc.is_finite(values).false_count)
 
 
 def _matching(cells: pa.Array, pattern: str) -> pa.Array:
@@ -154,18 +134,3 @@ def _cast(cells: pa.Array, wanted: pa.DataType) -> pa.Array:
             return pa.nulls(1, wanted)
         half = len(cells) // 2
         return pa.concat_arrays([_cast(cells[:half], wanted), _cast(cells[half:], wanted)])
-
-
-def _times(cells: pa.Array, forms: tuple[str, ...]) -> pa.Array:
-    """Days and times of day repeat, so each is parsed once. Arrow's parser takes February 31."""
-    coded = cells.dictionary_encode()
-    times = [_time(text, forms) for text in coded.dictionary.to_pylist()]
-    return pa.array(times, TIMESTAMP).take(coded.indices)
-
-
-@lru_cache(200_000)
-def _time(text: str, forms: tuple[str, ...]) -> datetime | None:
-    for form in forms:
-        with suppress(ValueError):
-            return datetime.strptime(text, form)
-    return None

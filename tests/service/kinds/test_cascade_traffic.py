@@ -10,6 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from tests.workers.reading.saving import parquet
+
 HOURS = np.arange(24)
 OFFICE = 300 + 2000 * np.exp(-(((HOURS - 9) / 2) ** 2))
 BAR = 200 + 900 * np.exp(-(((HOURS - 21) / 3) ** 2))
@@ -20,6 +22,7 @@ COUNTS[16 * 24 + 3, 1] *= 5
 ROWS = [(time, *counts) for time, counts in zip(TIMES, COUNTS.tolist(), strict=True)]
 LONG = [(time, source, row[source - 7]) for time, *row in ROWS for source in (7, 8)]
 NEW_YORK = ZoneInfo("America/New_York")
+ZONED = [(time.replace(tzinfo=NEW_YORK), *row) for time, *row in ROWS]
 
 
 def csv(header, rows):
@@ -70,6 +73,17 @@ FORMS = {
         "bar",
     ),
     "hour number": (csv("date,hour,office,bar", [(t.date(), t.hour, *r) for t, *r in ROWS]), "bar"),
+    "padded hours": (
+        csv("date,hour,office,bar", [(t.date(), f"{t:%H}", *r) for t, *r in ROWS]),
+        "bar",
+    ),
+    "digits": (csv("time,office,bar", [(f"{t:%Y%m%d%H%M}", *r) for t, *r in ROWS]), "bar"),
+    "offsets": (csv("time,office,bar", shuffled(ZONED)), "bar"),
+    "inline offsets": ([[t.isoformat(), *row] for t, *row in ZONED], 2),
+    "a named zone": (
+        parquet(pa.table(list(zip(*ZONED, strict=True)), ["time", "office", "bar"])),
+        "bar",
+    ),
     "am and pm": (
         csv("date,time,office,bar", [(t.date(), f"{t:%I:%M %p}", *r) for t, *r in ROWS]),
         "bar",
@@ -95,6 +109,43 @@ def test_a_time_zone_follows_the_clock_change(api, clean):
     assert [a["score"] for a in result["anomalies"]] == [
         a["score"] for a in clean["result"]["anomalies"]
     ]
+
+
+def across_the_change(hours, count, *, by_clock=False):
+    """Rows of a time with its offset and a count of 10, from a week before the clocks go back."""
+    start = datetime(2024, 10, 27, tzinfo=NEW_YORK).astimezone(NEW_YORK if by_clock else UTC)
+    times = [start + timedelta(hours=hours * index) for index in range(count)]
+    return [[time.astimezone(NEW_YORK).isoformat(), 10] for time in times]
+
+
+def test_a_burst_after_a_clock_change_is_on_its_local_day(api):
+    rows = across_the_change(1, 21 * 24 + 1)
+    rows = [[time, 900 if time.startswith("2024-11-12T23") else count] for time, count in rows]
+    for data in rows, csv("time,n", rows):
+        result = run(api, "anomalies", data)["result"]
+        assert (result["n"], result["left_out"]) == (21, [])
+        first = result["anomalies"][0]
+        assert (first["start"], first["total"]) == ("2024-11-12T00:00:00", 23 * 10 + 900)
+
+
+@pytest.mark.parametrize("by_clock", [False, True])
+def test_a_step_that_the_clock_change_does_not_divide_is_still_found(api, by_clock):
+    result = run(api, "anomalies", across_the_change(2, 14 * 12, by_clock=by_clock))["result"]
+    assert (result["n"], result["sampling"]["step_seconds"]) == (14, 7200)
+
+
+def test_one_signal_loses_no_hour_to_a_clock_change(api):
+    rows = across_the_change(1, 14 * 24 + 1)
+    result = run(api, "decompose", rows)["result"]
+    assert (result["n"], result["total"]) == (len(rows), 10 * len(rows))
+    assert run(api, "decompose", rows, step="1d")["result"]["n"] == 14
+
+
+def test_a_slip_among_counts_makes_no_column_of_sources(api):
+    rows = [[str(time), "n.a." if time == TIMES[5] else a, b] for time, a, b in ROWS]
+    for data in rows, {"dataset": api.upload(csv("time,office,bar", rows))}:
+        error = api.finish("cascade.anomalies", {"data": data})["error"]
+        assert "row 6 holds 'n.a.'" in error["detail"]
 
 
 def test_values_without_times_are_counted_in_samples(api):
@@ -151,7 +202,11 @@ def test_refusals(api, options, message):
             {},
             "one column must",
         ),
-        (csv("timestamp,a,b", [*ROWS[1:], (TIMES[0], 5, "7 or 8")]), {}, "Row 840 of column 'b'"),
+        (
+            csv("timestamp,a,b", [*ROWS[1:], (TIMES[0], 5, "7 or 8")]),
+            {},
+            "'b' is mostly numbers, but row 840",
+        ),
         (csv("timestamp,door,a,b", [(*row, 1) for row in LONG]), {}, "Many rows share a time"),
         (
             csv("timestamp,n", [(TIMES[0] + timedelta(seconds=k**2.5 // 1), 1) for k in range(99)]),

@@ -10,6 +10,8 @@ import pyarrow as pa
 import pytest
 
 from tests.workers.reading.saving import npy, parquet, xlsx
+from tests.workers.sources import stored
+from workers.exporting import export
 
 TABLE = {"id": ["007", "12", 'a"],\\'], "size": [2**53 + 1, None, 3], "share": [0.5, 2.0, None]}
 RECORDS = pa.table(TABLE).to_pylist()
@@ -179,6 +181,19 @@ def test_words(read):
     prose = "[1] “Don’t,” said the Whale—the 'white' whale.\n# CAFE\u0301 café हिन्दी"
     words = ["1", "don't", "said", "the", "whale", "the", "white", "whale", "café", "café", "हिन्दी"]
     assert read(prose, layout="words").cells == {"word": words}
+
+
+def test_long_labels_that_repeat_are_stored_once(read):
+    pages = [f"https://shop.example/items/{index % 700}" for index in range(6000)]
+    pages[5] = None
+    text = "page,id\n" + "".join(f"{p or ''},{i:020}\n" for i, p in enumerate(pages))
+    table = read(text).table
+    assert (pa.types.is_dictionary(table["page"].type), table["id"].type) == (True, pa.string())
+    source = stored(table)
+    assert source.read(["page"]).equals(pa.table({"page": pages}))
+    assert source.read(["page"], packed=True)["page"].type == table["page"].type
+    assert read(parquet(table)).cells["page"] == pages
+    assert json.loads(b"".join(export(source.open_file(), "json"))) == table.to_pylist()
 
 
 def test_several_files_share_one_schema(read, refused):

@@ -52,7 +52,7 @@ SAVED = {
     "exponent": CLEAN.replace("0.25", "2.5E-01"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.encode("utf-16"),
-    "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
+    "big-endian UTF-16": f"\ufeff{CLEAN}".encode("utf-16-be"),
     "Windows-1252": CLEAN.encode("cp1252"),
     "gzip": gzip.compress(CLEAN.encode("utf-16")),
 }
@@ -173,6 +173,10 @@ def test_headers(read, text, cells):
             {"encoding": "cp1251"},
             [["Ёлкино Ѓ"], [1]],
         ),
+        ("1\n".encode("utf-16-le"), "encoding", "mark", {"encoding": "utf-16-le"}, [[1]]),
+        ("n\n1\n".encode("utf-16-be"), "encoding", "mark", {"encoding": "utf-16-be"}, [[1]]),
+        ("C:,1\nhome,2\n", "skip", "'C:,1'", {"skip": 0}, [["C:", "home"], [1, 2]]),
+        ("al,\nbo,cy\ncy,bo\n", "skip", "'al,'", {"skip": 1}, [["bo", "cy"], ["cy", "bo"]]),
     ],
 )
 def test_what_is_ambiguous_names_the_option_that_settles_it(
@@ -202,6 +206,27 @@ def test_an_accent_far_down_decides_the_encoding(read):
     text = "name,n\n" + "plain,1\n" * 20_000 + "Köln €,2\n"
     for encoding in "cp1252", "utf-8":
         assert read(text.encode(encoding)).cells["name"][-1] == "Köln €"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("label", ["é", "€", "£5", "“a”", "±3", "°C", "µm", "—x", "ß", "½", "Ærø"])
+def test_one_character_is_enough_to_tell_the_encoding(read, encoding, label):
+    assert read(f"{label};2\n".encode(encoding), header=False).columns == [[label], [2]]
+    assert read(f"n,x\n1,{label}\n".encode(encoding)).columns == [[1], [label]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("header", ["name", "names", "labels"])
+def test_a_long_text_is_not_sampled_within_a_character(read, encoding, header):
+    result = read((f"{header}\n" + "東京都😀\n" * 30_000).encode(encoding), header=True)
+    assert result.cells == {header: ["東京都😀"] * 30_000}
+
+
+def test_the_sides_of_a_bipartite_graph_stay_apart(read):
+    result = read("% bip positive\n% 2 2 1\n1 1 5\n2 1 7\n")
+    assert result.columns == [["left:1", "left:2"], ["right:1", "right:1"], [5, 7]]
+    assert "bipartite" in result.read_as.notes[0]
+    assert read("% bipolar\n1 1\n").columns == [[1], [1]]
 
 
 def test_wide_table_below_titles(read):

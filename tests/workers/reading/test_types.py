@@ -1,11 +1,15 @@
 """What a column's cells are taken for."""
 
-from datetime import UTC, datetime
+import json
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 import pytest
 
+from tests.workers.reading.saving import parquet
 from workers.reading.readings import parse_times
+from workers.reading.times import INSTANT, OWN_OFFSETS, local_times
 
 
 def column(read, cells, **options):
@@ -70,13 +74,42 @@ def test_spellings_of_dates(read, cells):
     assert column(read, cells) == ("timestamp[us]", times)
 
 
-def test_offsets_keep_the_instant_and_the_first_rows_clock(read):
-    cells = ["2020-03-04T10:00:00-05:00", "2020-03-04 16:00:00 UTC"]
-    expected = "timestamp[us, tz=-05:00]", [datetime(2020, 3, 4, h, tzinfo=UTC) for h in (15, 16)]
-    assert column(read, cells) == expected
-    times = parse_times(pa.array(cells))
-    assert (str(times.type), times.to_pylist()) == expected
+def clocks(cells):
+    """Each cell's instant, and what its local clock showed."""
+    return list(zip(cells.cast(INSTANT).to_pylist(), local_times(cells).to_pylist(), strict=True))
+
+
+@pytest.mark.usefixtures("small_blocks")
+@pytest.mark.parametrize(
+    ("early", "late", "stored"),
+    [
+        ("2020-03-07T23:30:00-05:00", "2020-03-08 01:00-0500", pa.timestamp("us", "-05:00")),
+        ("2020-03-07T23:30:00.5Z", "2020-03-08 01:00+00:00", INSTANT),
+        ("2020-03-07T23:30+05:45", "2020-03-08T01:00+05:45", pa.timestamp("us", "+05:45")),
+        ("2020-03-07T23:30:00-05:00", "2020-03-08T23:30:00-04:00", OWN_OFFSETS),
+        ("2020-03-07T23:30:00.123456789+01", "2020-03-08 16:00:00 UTC", OWN_OFFSETS),
+    ],
+)
+def test_offsets_keep_each_rows_instant_and_clock(read, early, late, stored):
+    cells = [early] * 120 + [late, None]
+    times = [datetime.fromisoformat(cell.replace(" UTC", "Z")) for cell in cells[:-1]]
+    expected = [(time, time.replace(tzinfo=None)) for time in times] + [(None, None)]
+    text = "t,n\n" + "".join(f"{cell or ''},1\n" for cell in cells)
+    for content in text, json.dumps(cells), parquet(read(text).table):
+        found = read(content).table[0].combine_chunks()
+        assert (found.type, clocks(found)) == (stored, expected)
+    assert clocks(parse_times(pa.array(cells))) == expected
     assert parse_times(pa.array([*cells, "soon"])) is None
+
+
+def test_a_named_zone_keeps_its_summer_time_also_beside_other_files(read):
+    zone = ZoneInfo("Europe/Berlin")
+    times = [datetime(2020, month, 1, tzinfo=zone) for month in (1, 7)]
+    expected = [(time, time.replace(tzinfo=None)) for time in times]
+    file = parquet(pa.table({"t": times}))
+    assert read(file).types == ["timestamp[us, tz=Europe/Berlin]"]
+    for files in [file], [file, "t\n2020-01-01T00:00Z\n"]:
+        assert clocks(read(*files).table[0].combine_chunks())[:2] == expected
 
 
 @pytest.mark.usefixtures("small_blocks")

@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.arrays import Ints
+from core.arrays import Floats, Ints
 from core.cascade.sampling import DAY, HOUR, MINUTE, SECOND
 from core.errors import InvalidInput
 from workers.columns import Column, listing, quoted
 from workers.data import Data
 from workers.reading.readings import parse_times
+from workers.reading.times import INSTANT, OWN_OFFSETS, TIMESTAMP, local_times
 
 _names_a_time = re.compile(r"(?i)t|ts|(unix|epoch)?[ _]?(time(stamp)?)?([ _]m?s)?").fullmatch
 _names_a_source = re.compile(
@@ -30,7 +31,10 @@ _TIME_OF_DAY = (
     r"\s*(?P<half>[AaPp][Mm])?\s*(?:(?:-|–|to)\s*\d.*)?$"
 )
 _LOOKS_LIKE_A_DATE = r"^\s*\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}([ T]|$)"
-_LOOKS_LIKE_A_NUMBER = r"^\s*[-+]?[\d.,]+\s*$"
+_DIGITS_OF_A_TIME = (
+    r"^(?P<Y>(?:19|20)\d\d)(?P<m>[01]\d)(?P<d>[0-3]\d)(?P<H>\d\d|)(?P<M>\d\d|)(?P<S>\d\d|)$"
+)
+_PADDED = r"^\d\d?$"
 # Smaller numbers in a time column count samples. As Unix time, this is in 1973.
 _LEAST_UNIX_TIME = 1e8
 
@@ -60,8 +64,8 @@ def find_layout(data: Data, time: str | int | None, source: str | int | None) ->
     ]
     texts = [c for c in texts if c is not time_of_day and c not in ignored]
     values = [c for c in columns if c.is_numeric and c not in ignored]
-    for column in texts:
-        _refuse_stray_text(column)
+    unclaimed = [column for column in texts if not _names_a_source(column.name)]
+    data.refuse_spoilt(unclaimed, "columns" if labels else "source_column")
     if not values:
         raise InvalidInput(
             f"The data have no column of counts, only {listing(data.columns)}.", field="data"
@@ -80,31 +84,59 @@ def find_layout(data: Data, time: str | int | None, source: str | int | None) ->
     return Layout(clock, time_of_day, labels, values, unused)
 
 
-def read_times(layout: Layout, clock: Column, timezone: str | None) -> tuple[Ints, bool]:
-    """Microseconds on the local clock, and whether they are dates rather than a count."""
-    cells = clock.arrow().combine_chunks()
+@dataclass(frozen=True)
+class Times:
+    """Microseconds. The two are one array unless the clock was changed, as for daylight saving."""
+
+    local: Ints
+    # On the clock of the earliest row, had it never been changed.
+    elapsed: Ints
+    # Whether they are dates rather than a count.
+    dated: bool = True
+
+
+def read_times(layout: Layout, clock: Column, timezone: str | None) -> Times:
+    cells = clock.arrow(packed=clock.type == "timestamp").combine_chunks()
     if cells.null_count:
         row = pc.index(cells.is_null(), True).as_py() + 1
         raise InvalidInput(f"The time in row {row} is missing. Correct it or remove the row.")
-    if clock.is_numeric:
+    if clock.is_numeric and not (cells := _from_digits(cells)):
         numbers = clock.numbers()
         size = np.abs(numbers).max()
         if size < _LEAST_UNIX_TIME:
-            return (numbers * SECOND).round().astype(np.int64), False
+            counts = (numbers * SECOND).round().astype(np.int64)
+            return Times(counts, counts, dated=False)
         # Seconds, milliseconds and so on are a thousand apart, and so are never in doubt.
         ticks = 1000.0 ** (np.log10(size / _LEAST_UNIX_TIME) // 3)
-        micros = (numbers * (SECOND / ticks)).round().astype(np.int64)
-        cells = pa.array(micros, pa.timestamp("us", "UTC"))
-    elif clock.type != "timestamp":
+        cells = pa.array((numbers * (SECOND / ticks)).round().astype(np.int64), INSTANT)
+    elif not clock.is_numeric and clock.type != "timestamp":
         cells = _parsed(clock, cells)
-    if cells.type.tz:
-        cells = pc.local_timestamp(
-            cells.cast(pa.timestamp(cells.type.unit, timezone or cells.type.tz))
-        )
-    times: Ints = np.array(cells.cast(pa.timestamp("us"), safe=False).cast(pa.int64()))
-    if not (times % DAY).any():
-        times += _times_of_day(layout)
-    return times, True
+    is_zoned = bool(cells.type == OWN_OFFSETS or cells.type.tz)
+    if is_zoned and timezone:
+        cells = cells.cast(INSTANT).cast(pa.timestamp("us", timezone))
+    local = _microseconds(local_times(cells) if is_zoned else cells)
+    if not (local[:100] % DAY).any() and not (local % DAY).any():
+        local = local + _times_of_day(layout)
+    elif is_zoned:
+        instants = _microseconds(cells.cast(INSTANT))
+        elapsed = instants + (local[instants.argmin()] - instants.min())
+        return Times(local, local if np.array_equal(local, elapsed) else elapsed)
+    return Times(local, local)
+
+
+def _microseconds(times: pa.Array) -> Ints:
+    return np.array(times.cast(TIMESTAMP).view(pa.int64()))
+
+
+def _from_digits(numbers: pa.Array) -> pa.Array | None:
+    """Times such as 20240331 or 202403311430, if every number is one."""
+    for some in numbers[:100], numbers:
+        parts = pc.extract_regex(some.cast(pa.string()), _DIGITS_OF_A_TIME)
+        if parts.null_count:
+            return None
+    year, month, day, hour, minute, second = (pc.utf8_lpad(p, 2, "0") for p in parts.flatten())
+    spelled = year, "-", month, "-", day, "T", hour, ":", minute, ":", second
+    return parse_times(pc.binary_join_element_wise(*spelled, ""))
 
 
 def _find_clock(columns: list[Column]) -> Column | None:
@@ -117,24 +149,8 @@ def _find_clock(columns: list[Column]) -> Column | None:
 def _starts_like(column: Column, pattern: str) -> bool:
     if column.type != "text":
         return False
-    first = column.arrow()[:100].drop_null()
+    first = column.arrow(packed=True)[:100].cast(pa.string())
     return bool(pc.any(pc.match_substring_regex(first, pattern)).as_py())
-
-
-def _refuse_stray_text(column: Column) -> None:
-    """One bad cell makes a column of counts text, which would pass for the sources' names."""
-    if _names_a_source(column.name) or not _starts_like(column, _LOOKS_LIKE_A_NUMBER):
-        return
-    cells = column.arrow()
-    is_number = pc.match_substring_regex(cells, _LOOKS_LIKE_A_NUMBER)
-    if 0.9 < pc.mean(is_number).as_py() < 1:
-        row = pc.index(is_number, False).as_py()
-        raise InvalidInput(
-            f"Row {row + 1} of column {quoted(column.name)} holds {quoted(cells[row].as_py())} "
-            "among numbers. Correct it or, if the column names sources, say so with "
-            "`source_column`.",
-            field="data",
-        )
 
 
 def _named_sources(
@@ -143,7 +159,7 @@ def _named_sources(
     """The column of text that names sources, rather than holding remarks."""
     if not texts:
         return None
-    filled = [column for column in texts if not column.arrow().null_count]
+    filled = [column for column in texts if not column.arrow(packed=True).null_count]
     if clock and (len(values) > 1 or not filled) and _rows_per_time(clock) < 1.1:
         return None
     fitting = [column for column in texts if _names_a_source(column.name)] or filled or texts
@@ -186,9 +202,9 @@ def _times_of_day(layout: Layout) -> Ints | int:
     if layout.time_of_day is None:
         units = {"hour": HOUR, "minute": MINUTE, "second": SECOND}
         return sum(
-            (column.numbers() * units[column.name.lower()]).round().astype(np.int64)
+            (_padded_numbers(column) * units[column.name.lower()]).round().astype(np.int64)
             for column in layout.ignored
-            if column.is_numeric and column.name.lower() in units
+            if column.name.lower() in units and (column.is_numeric or _starts_like(column, _PADDED))
         )
     coded = layout.time_of_day.arrow().combine_chunks().dictionary_encode(null_encoding="encode")
     parts = pc.extract_regex(coded.dictionary, _TIME_OF_DAY).to_pylist()
@@ -198,6 +214,19 @@ def _times_of_day(layout: Layout) -> Ints | int:
             f"{quoted(coded.dictionary[parts.index(None)].as_py())}. Write it as 14:30."
         )
     return np.array([_since_midnight(**part) for part in parts]).take(np.asarray(coded.indices))
+
+
+def _padded_numbers(column: Column) -> Floats:
+    """Hours or minutes written as 00, 15 and 30 are stored as text."""
+    if column.is_numeric:
+        return column.numbers()
+    cells = column.arrow().fill_null("")
+    if (row := pc.index(pc.match_substring_regex(cells, _PADDED), False).as_py()) >= 0:
+        raise InvalidInput(
+            f"Row {row + 1} of column {quoted(column.name)} holds {quoted(cells[row].as_py())} "
+            "among numbers. Correct it or remove the row."
+        )
+    return np.asarray(cells.cast(pa.float64()))
 
 
 def _since_midnight(hour: str, minute: str, second: str, half: str) -> int:

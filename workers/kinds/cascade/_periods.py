@@ -10,6 +10,7 @@ from core.arrays import Ints
 from core.cascade.profiles import DEFAULT_COVERAGE, DEFAULT_SCALES, Profiles, Reason, profile
 from core.cascade.sampling import HOUR, MINUTE, SECOND
 from core.execution import stage
+from workers.fields import whole
 from workers.kind import Result, Table
 from workers.kinds.cascade._series import (
     Duration,
@@ -22,15 +23,15 @@ from workers.kinds.cascade._series import (
 )
 from workers.labels import Label
 
-_MOST_LEFT_OUT_SHOWN = 200
+_MAX_LEFT_OUT_SHOWN = 200
 
 
 class PeriodSpec(SeriesSpec):
-    period: Annotated[int, Field(ge=2, le=10**8)] | Duration = "1d"
+    period: Annotated[int, whole(2, 10**8)] | Duration = "1d"
     """A number of samples, or a duration such as `1h`, `1d` or `1w`."""
     period_start: Annotated[time, Field(strict=False)] | None = None
     """The time of day at which periods start, such as `06:00`. Null is midnight."""
-    scales: int = Field(DEFAULT_SCALES, ge=1, le=16)
+    scales: Annotated[int, whole(1, 16)] = DEFAULT_SCALES
     """How many scales of coefficients describe a period, coarsest first."""
     min_coverage: float = Field(DEFAULT_COVERAGE, gt=0, le=1)
     """The share of its steps at which a period needs data. Smaller gaps are filled from like
@@ -91,7 +92,7 @@ def left_out(
     first, counts = first[is_out], counts[is_out]
     starts, ends = start[first], start[first + counts - 1] + duration
     names = np.array([member.name.lower() for member in Reason])[reason[first]]
-    shown = slice(_MOST_LEFT_OUT_SHOWN)
+    shown = slice(_MAX_LEFT_OUT_SHOWN)
     runs = zip(
         [None] * len(first) if source is None else series.labels.to_list(source[first[shown]]),
         series.to_list(starts[shown]),

@@ -2,7 +2,7 @@
 
 import re
 import zoneinfo
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from pydantic import AfterValidator, Field, model_validator
 
-from core.arrays import Floats, Ints
+from core.arrays import Codes, Floats, Ints
 from core.cascade.product import LARGEST_VALUE, fault_of
 from core.cascade.sampling import (
     DAY,
@@ -25,10 +25,11 @@ from core.cascade.sampling import (
     find_cadence,
 )
 from core.errors import InvalidInput
+from core.words import counted
 from workers.columns import listing, matrix, quoted
 from workers.data import ColumnKey, Data
 from workers.kind import Result, Spec
-from workers.kinds.cascade._columns import Layout, find_layout, read_times
+from workers.kinds.cascade._columns import Layout, Times, find_layout, read_times
 from workers.labels import Labels, encode
 
 _UNITS = {
@@ -40,7 +41,7 @@ _UNITS = {
     "ms": SECOND // 1000,
 }
 _LONGEST = 3660 * DAY
-_MOST_IGNORED_SHOWN = 50
+_MAX_IGNORED_SHOWN = 50
 
 
 def microseconds(duration: str) -> int:
@@ -85,7 +86,7 @@ class SeriesSpec(Spec):
     """The column that names each row's source. Null finds it, if there is one."""
     timezone: Annotated[str, Field(max_length=64), AfterValidator(_known_zone)] | None = None
     """The zone whose clock cuts the days, for Unix times and timestamps with an offset. Null
-    keeps the first row's offset. Timestamps without an offset are local already."""
+    keeps the clock time that each row shows. Timestamps without an offset are local already."""
     step: Duration | None = None
     """The length of a sample, such as `15min`. Null is the time between a source's rows; events
     at irregular times need one."""
@@ -156,17 +157,27 @@ class Series:
         """A sentence for the summary, if rows were combined."""
         count = self.periods.repeated_rows
         done = "added" if self.periods.repeats == "sum" else "averaged"
-        return f" {count:,} repeated rows were {done}." if count else ""
+        return (
+            f" {counted(count, 'repeated row was', 'repeated rows were')} {done}." if count else ""
+        )
 
 
 def read_series(
     spec: SeriesSpec, layout: Layout, period: int | str | None = None, offset: int | None = None
 ) -> Series:
     """Without a `period`, each source is one row over the same steps."""
-    readings, labels = _readings(spec, layout)
+    values = _counts(layout)
+    sources, labels = _sources(spec, layout)
+    times = read_times(layout, layout.time, spec.timezone) if layout.time else _in_turn(sources)
+    readings = Readings(times.elapsed, values, sources, times.dated)
     if not readings.dated and (spec.step or offset is not None):
         raise undated("step" if spec.step else "period_start")
     cadence = find_cadence(readings)
+    local = replace(readings, times=times.local)
+    # Across a change of the clock, a collector keeps either to its interval or to the clock.
+    if cadence.step is None and times.local is not times.elapsed:
+        by_clock = find_cadence(local)
+        readings, cadence = (local, by_clock) if by_clock.step else (readings, cadence)
     step = microseconds(spec.step) if spec.step else cadence.step
     if step is None:
         raise InvalidInput(
@@ -181,7 +192,8 @@ def read_series(
             field="source_column",
         )
     periods = cut(
-        readings,
+        # Days end at local midnight. One unbroken signal has no hour missing or repeated.
+        readings if period is None and step < DAY else local,
         cadence,
         step=step,
         samples=None if period is None else steps_in(period, step, readings.dated, "period"),
@@ -189,7 +201,7 @@ def read_series(
         repeats=spec.repeats,
         zero_gaps=spec.gaps == "zero",
     )
-    return Series(periods, labels, [c.name for c in layout.ignored[:_MOST_IGNORED_SHOWN]])
+    return Series(periods, labels, [c.name for c in layout.ignored[:_MAX_IGNORED_SHOWN]])
 
 
 def steps_in(length: int | str, step: int, dated: bool, field: str) -> int:
@@ -215,22 +227,21 @@ def undated(field: str) -> InvalidInput:
     )
 
 
-def _readings(spec: SeriesSpec, layout: Layout) -> tuple[Readings, Labels]:
-    values = _counts(layout)
+def _sources(spec: SeriesSpec, layout: Layout) -> tuple[Codes, Labels]:
     if layout.source:
         (sources,), labels = encode([layout.source])
-    else:
-        sources = np.zeros(len(values), dtype=np.int32)
-        names = [column.name for column in layout.values]
-        labels = Labels(pa.array(map(int, names) if spec.data.is_inline else names))
-    if layout.time:
-        times, dated = read_times(layout, layout.time, spec.timezone)
-        return Readings(times, values, sources, dated), labels
-    # Each source's rows are its samples, in order.
+        return sources, labels
+    names = [column.name for column in layout.values]
+    labels = Labels(pa.array(map(int, names) if spec.data.is_inline else names))
+    return np.zeros(spec.data.rows, dtype=np.int32), labels
+
+
+def _in_turn(sources: Codes) -> Times:
+    """Each source's rows are its samples, in order."""
     order = sources.argsort(kind="stable")
-    times = np.empty(len(values), dtype=np.int64)
-    times[order] = np.arange(len(values)) - sources[order].searchsorted(sources[order])
-    return Readings(times * SECOND, values, sources, dated=False), labels
+    times = np.empty(len(sources), dtype=np.int64)
+    times[order] = SECOND * (np.arange(len(sources)) - sources[order].searchsorted(sources[order]))
+    return Times(times, times, dated=False)
 
 
 def _counts(layout: Layout) -> Floats:

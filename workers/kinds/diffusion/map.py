@@ -7,8 +7,6 @@ from itertools import compress
 from typing import Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from pydantic import model_validator
 
 from core.arrays import Floats
@@ -17,7 +15,7 @@ from core.diffusion.modes import Route
 from core.diffusion.points import component_numbers
 from core.errors import InvalidInput
 from core.words import counted, shortened
-from workers.columns import Column, listing, matrix, quoted
+from workers.columns import Column, listing, matrix
 from workers.data import ColumnKey, Data
 from workers.figures import Figure
 from workers.kind import Kind, Outcome, Result, Spec, Table
@@ -131,9 +129,7 @@ def _read_points(spec: DiffusionMapSpec) -> tuple[Floats, list[Column], list[Col
         return points, columns, []
     colour = None if spec.colour_by is None else spec.data.column(spec.colour_by).name
     ignored = [c for c in spec.data.columns if not c.is_numeric and c.name != colour]
-    for column in ignored:
-        if column.type == "text":
-            _refuse_spoilt_numbers(column)
+    spec.data.refuse_spoilt(ignored)
     is_name = np.array([_names_rows(column, points[:, i], i) for i, column in enumerate(columns)])
     if is_name.all() or not is_name.any():
         return points, columns, ignored
@@ -146,19 +142,6 @@ def _names_rows(column: Column, values: Floats, place: int) -> bool:
     if column.type == "integer" and _is_id(column.name):
         return True
     return place == 0 and len(values) >= _FEWEST_NUMBERED and bool((np.diff(values) == 1).all())
-
-
-def _refuse_spoilt_numbers(column: Column) -> None:
-    """One typing slip makes a column text, and to drop it as a label would change the map."""
-    cells = column.arrow().cast(pa.string())
-    numeric = pc.match_substring_regex(cells, r"^\s*[-+]?[\d.,]+([eE][-+]?\d+)?\s*$")
-    row = pc.index(numeric, False).as_py()
-    if row >= 0 and pc.sum(numeric).as_py() > len(cells) / 2:
-        raise InvalidInput(
-            f"Column {quoted(column.name)} is mostly numbers, but row {row + 1} holds "
-            f"{quoted(cells[row].as_py())}. Correct it, or choose the points with `columns`.",
-            field="data",
-        )
 
 
 def _summary(result: DiffusionMapResult, ignored: list[Column]) -> str:

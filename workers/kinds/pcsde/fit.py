@@ -31,6 +31,7 @@ class PcsdeFitSpec(Spec):
     def columns(self) -> list[Column]:
         offered = self.data.columns
         chosen = offered if self.data.is_explicit else [c for c in offered if c.is_numeric]
+        self.data.refuse_spoilt([column for column in offered if column not in chosen])
         if not 1 <= len(chosen) <= 2:
             raise InvalidInput(
                 f"Expected one or two columns of numbers, but the data have {listing(offered)}."

@@ -1,0 +1,55 @@
+"""How tables are laid out in Parquet."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from workers.exporting import PARQUET_OPTIONS
+
+_GROUP_BYTES = 4 * 2**20
+# Each row group has its own dictionaries, and a larger one repeats more.
+_PACKED_GROUP_BYTES = 64 * 2**20
+
+
+def write_batches(batches: Iterable[pa.RecordBatch], path: Path) -> None:
+    """Write a table that comes in pieces, with its long and repeated labels dictionary-coded."""
+    batches = iter(batches)
+    if (first := next(batches, None)) is None:
+        return
+    schema, packed = first.schema, []
+    for index, arrow_type in enumerate(schema.types):
+        if arrow_type == pa.string() and _is_worth_packing(first.column(index)):
+            packed.append(name := schema.field(index).name)
+            schema = schema.set(index, pa.field(name, pa.dictionary(pa.int32(), pa.string())))
+    options = PARQUET_OPTIONS | {"use_dictionary": packed, "dictionary_pagesize_limit": 2**30}
+    with pq.ParquetWriter(path, schema, **options) as writer:
+        size = _PACKED_GROUP_BYTES if packed else _GROUP_BYTES
+        for group in _groups(chain([first], batches), size):
+            for name in packed:
+                index = schema.get_field_index(name)
+                group = group.set_column(index, name, group[name].dictionary_encode())
+            writer.write_table(group, len(group))
+
+
+def _is_worth_packing(texts: pa.Array) -> bool:
+    """A job would spend longer on reading and numbering them than on its mathematics."""
+    is_long = len(texts) >= 5_000 and (pc.mean(pc.binary_length(texts)).as_py() or 0) >= 16
+    return bool(is_long and len(texts.unique()) < 0.9 * len(texts))
+
+
+def _groups(batches: Iterator[pa.RecordBatch], size: int) -> Iterator[pa.Table]:
+    group: list[pa.RecordBatch] = []
+    for batch in batches:
+        group.append(batch)
+        # The footer lists every column of every row group, so wide tables need few groups.
+        if sum(map(len, group)) >= min(30_000_000 // batch.num_columns, 2_000) and (
+            sum(each.nbytes for each in group) >= size
+        ):
+            yield pa.Table.from_batches(group)
+            group.clear()
+    if group:
+        yield pa.Table.from_batches(group)
