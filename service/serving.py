@@ -12,7 +12,7 @@ import uvicorn
 from pydantic import SecretStr
 
 from service.access import is_loopback
-from service.private_redis import private_redis
+from service.private_redis import FlushChanges, PrivateRedis, private_redis
 from workers import children
 from workers.kinds import kind_names
 from workers.logs import configure_logs
@@ -49,7 +49,7 @@ def serve(settings: Settings) -> None:
             raise
         if settings.workers:
             parts.start("supervisor", partial(_supervise, settings), settings.shutdown_grace + 5)
-        parts.start("api", partial(_answer_requests, settings, listener), _API_GRACE + 2)
+        parts.start("api", partial(_answer_requests, settings, listener, redis), _API_GRACE + 2)
         host, port = listener.getsockname()[:2]
         url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         log.info("listening", url=url, data_dir=str(settings.data_dir))
@@ -126,10 +126,14 @@ def _supervise(settings: Settings) -> None:
     supervise(settings)
 
 
-def _answer_requests(settings: Settings, listener: socket.socket) -> None:
+def _answer_requests(
+    settings: Settings, listener: socket.socket, redis: PrivateRedis | None
+) -> None:
     from service.app import create_app
 
     app = create_app(settings)
+    if redis:
+        app.add_middleware(FlushChanges, redis.flush)
 
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
