@@ -10,6 +10,8 @@ import math
 import numpy as np
 
 from core import simd
+from core.arrays import Floats
+from core.jit import kernel
 from core.simd import inlined
 from core.streams import derive_seed
 
@@ -52,13 +54,16 @@ def exponential(key: Key, index: int) -> float:
     return -simd.log(uniform(key, index))
 
 
+@kernel(_nrt=False)
+def fill_exponential(mean: float, key: Key, first: int, out: Floats) -> None:
+    """`mean` times draws `first`, `first + 1`, …. Two short loops run faster than one."""
+    for i in range(len(out)):
+        out[i] = uniform(key, first + i)
+    for i in range(len(out)):
+        out[i] = -mean * simd.log(out[i])
+
+
 @inlined
 def arcsine(key: Key, index: int) -> float:
     """The sine of a uniform angle."""
     return simd.sin(math.pi * (uniform(key, index) - 0.5))
-
-
-@inlined
-def normal(key: Key, index: int) -> float:
-    """Standard normal, by Box and Muller. It uses draws `index` and `index + 1`."""
-    return math.sqrt(2.0 * exponential(key, index)) * arcsine(key, index + 1)

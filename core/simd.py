@@ -8,6 +8,7 @@ spreads a loop that uses them over vector lanes, which makes it several times fa
 import math
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from core.jit import kernel
@@ -22,6 +23,8 @@ _LN2_HIGH = round(math.log(2) * 2**32) / 2**32
 _LN2_LOW = -4.2009150726810846e-11
 # Adding this rounds a float to an integer, which is left in the lowest bits.
 _ROUNDER = 1.5 * 2.0**52
+# Times eight bytes of 0 or 1, it has them as the bits of its highest byte.
+_PACKER = np.uint64(0x0102040810204080)
 
 # Twelve Taylor coefficients each, lowest power first.
 _ATANH = tuple(2 / (2 * k + 1) for k in range(12))
@@ -91,24 +94,30 @@ def sin(x: float) -> float:
 
 @kernel(_nrt=False)
 def list_flagged(flags: NDArray[np.uint8], out: NDArray[np.uint32]) -> int:
-    """Write the positions of the few flags that are 1, and count them.
-
-    Flags are read eight at a time, so their number is a multiple of 8. `out` is twice as long.
-    """
-    words, occupied, count, found = flags.view(np.uint64), out[len(flags) :], 0, 0
-    for word in range(len(words)):
-        occupied[np.uint64(count)] = word
-        count += words[word] != 0
-    for i in range(count):
-        for byte in range(8):
-            position = np.uint32(8 * occupied[i] + byte)
-            out[np.uint64(found)] = position
-            found += flags[position] != 0
+    """Write the positions of the few flags that are 1, in no order, and count them."""
+    length = len(flags) // 64
+    occupied, packed = out[64 * length :], out[66 * length :].view(np.uint8)
+    words, masks, count, found = flags.view(np.uint64), packed.view(np.uint64), 0, 0
+    for i in range(len(words)):
+        packed[i] = words[i] * _PACKER >> np.uint64(56)
+    for i in range(length):
+        occupied[np.uint64(count)] = i
+        count += masks[i] != 0
+    # One bit from every mask in turn: no branch then depends on a flag.
+    while count:
+        left = 0
+        for slot in range(count):
+            i = occupied[slot]
+            mask, occupied[np.uint64(left)] = masks[i], i
+            out[np.uint64(found + slot)] = np.uint64(64 * i) + trailing_zeros(mask)
+            masks[i] = mask & (mask - np.uint64(1))
+            left += masks[i] != 0
+        count, found = left, found + count
     return found
 
 
 @kernel
 def flag_space(count: int) -> tuple[NDArray[np.uint8], NDArray[np.uint32]]:
-    """Both arguments of `list_flagged`, for `count` flags."""
-    length = 8 * (count // 8 + 1)
-    return np.zeros(length, np.uint8), np.empty(2 * length, np.uint32)
+    """Both arguments of `list_flagged`, for `count` flags. It works in the end of the second."""
+    length = count // 64 + 1
+    return np.zeros(64 * length, np.uint8), np.empty(68 * length, np.uint32)

@@ -6,12 +6,12 @@ import numpy as np
 
 from benchmarks.speed.pcsde import MODELS
 from core.pcsde.families import FAMILIES
-from core.pcsde.fit import Fit, fit
+from core.pcsde.fit import ModelFit, fit
 from core.pcsde.model import Model
 from core.pcsde.simulate import simulate
 
 
-def true_values(model: Model, found: Fit) -> dict[str, float]:
+def true_values(model: Model, found: ModelFit) -> dict[str, float]:
     """The model's parameters by the names of the fit's intervals, on the fit's time scale."""
     rate = model.rate if "rate" in found.fixed else 1
     slowing = {"growth": rate, "volatility": rate**0.5}

@@ -1,6 +1,8 @@
 """Data as counts in log-spaced cells, and a model's probabilities for the same cells."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import special
@@ -9,7 +11,7 @@ from core.arrays import Floats, Ints
 from core.errors import InvalidInput
 from core.jit import kernel
 from core.parallel import map_chunks, slices
-from core.pcsde.model import Model, to_levels
+from core.pcsde.model import Model
 
 _FEWEST_ROWS = 30
 _EDGES = {1: 64, 2: 28}
@@ -38,12 +40,17 @@ class Cells:
     def n(self) -> int:
         return int(self.counts.sum())
 
+    @cached_property
+    def _logs(self) -> Floats:
+        return np.append(-np.inf, np.log(self.edges))
+
     def probabilities(self, model: Model, x0: float) -> Floats:
-        levels = np.append(-np.inf, to_levels(self.edges, x0))
-        chances = model.survival(*np.ix_(*[levels] * self.counts.ndim))
+        levels = self._logs - math.log(x0)
+        chances = model.survival(*(levels[:, None], levels)[-self.counts.ndim :])
         assert chances is not None
-        for axis in range(chances.ndim):
-            chances = -np.diff(chances, axis=axis, append=0)
+        for _ in range(chances.ndim):
+            chances[:-1] -= chances[1:]
+            chances = chances.T
         return np.maximum(chances, 0) + _LEAST_PROBABILITY
 
 

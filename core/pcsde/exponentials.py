@@ -56,41 +56,44 @@ def single_sampler(up: float, down: float) -> Sampler:
 
 @kernel
 def _fill_single(up: float, down: float, key: Key, first: int, out: Floats) -> None:
-    levels, rises, falls = out[0], draws.subkey(key, 0), draws.subkey(key, 1)
-    for i in range(len(levels)):
-        levels[i] = up * draws.exponential(rises, first + i)
-    if down:
-        for i in range(len(levels)):
-            levels[i] -= down * draws.exponential(falls, first + i)
+    falls = np.empty(_BLOCK)
+    for start in range(0, out.shape[1], _BLOCK):
+        levels = out[0, start : start + _BLOCK]
+        draws.fill_exponential(up, draws.subkey(key, 0), first + start, levels)
+        if down:
+            draws.fill_exponential(down, draws.subkey(key, 1), first + start, falls[: len(levels)])
+            for i in range(len(levels)):
+                levels[i] -= falls[i]
 
 
 def pair_sampler(cases: Iterable[Case]) -> Sampler:
     """Pick a case, then combine two or four standard exponentials by its coefficients."""
     weights, rows = zip(*(case for case in cases if case[0] > 0), strict=True)
-    # By pair of exponentials and then by case: two coefficients of x1, and two of x2.
-    halves = np.array(rows, dtype=np.float64).reshape(len(rows), 2, -1, 2).transpose(2, 0, 1, 3)
-    coefficients = halves.reshape(len(halves), -1).copy()
-    fill = partial(_fill_pair, np.cumsum(weights, dtype=np.float64)[:-1], coefficients)
-    return Sampler(fill, seconds=2.5e-9 * len(coefficients))
+    # By case and then by pair of exponentials: two coefficients of x1, and two of x2.
+    halves = np.array(rows, dtype=np.float64).reshape(len(rows), 2, -1, 2).swapaxes(1, 2)
+    distinct, which = np.unique(halves, axis=0, return_inverse=True)
+    starts = np.append(0.0, np.cumsum(np.bincount(which, weights))[:-1])
+    return Sampler(partial(_fill_pair, starts, distinct.copy()), seconds=2.5e-9 * halves.shape[1])
 
 
 @kernel
-def _fill_pair(bounds: Floats, coefficients: Floats, key: Key, first: int, out: Floats) -> None:
-    place, one, two = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK), np.empty(_BLOCK)
+def _fill_pair(starts: Floats, halves: Floats, key: Key, first: int, out: Floats) -> None:
+    choice, one, two = np.empty(_BLOCK), np.empty(_BLOCK), np.empty(_BLOCK)
+    x1, x2, choices = np.empty(_BLOCK), np.empty(_BLOCK), draws.subkey(key, 4)
     for start in range(0, out.shape[1], _BLOCK):
         count, offset = min(_BLOCK, out.shape[1] - start), first + start
-        x1, x2, choices = out[0, start:], out[1, start:], draws.subkey(key, 0)
         for i in range(count):
-            one[i], place[i], x1[i], x2[i] = draws.uniform(choices, offset + i), 0, 0.0, 0.0
-        for bound in bounds:
-            for i in range(count):
-                place[i] += np.uint32(4 * (one[i] > bound))
-        for half in range(len(coefficients)):
-            c, these = coefficients[half], draws.subkey(key, 1 + half)
-            for i in range(count):
-                one[i] = draws.exponential(these, 2 * (offset + i))
-                two[i] = draws.exponential(these, 2 * (offset + i) + 1)
-            for i in range(count):
-                k = np.int64(place[i])
-                x1[i] += c[k] * one[i] + c[k + 1] * two[i]
-                x2[i] += c[k + 2] * one[i] + c[k + 3] * two[i]
+            choice[i] = draws.uniform(choices, offset + i)
+        for half in range(halves.shape[1]):
+            draws.fill_exponential(1.0, draws.subkey(key, 2 * half), offset, one[:count])
+            draws.fill_exponential(1.0, draws.subkey(key, 2 * half + 1), offset, two[:count])
+            # Each case overwrites the samples from its start up: a look-up would not vectorise.
+            a = b = c = d = np.nan
+            for case in range(len(starts)):
+                before, ((a, b), (c, d)) = (a, b, c, d), halves[case, half]
+                for i in range(0 if before == (a, b, c, d) else count):
+                    if choice[i] > starts[case]:
+                        x1[i], x2[i] = a * one[i] + b * two[i], c * one[i] + d * two[i]
+            for row, part in ((out[0, start:], x1), (out[1, start:], x2)):
+                for i in range(count):
+                    row[i] = row[i] + part[i] if half else part[i]

@@ -31,7 +31,8 @@ class Scale:
 
 _POSITIVE = Scale(math.exp, math.log, (1e-4, 1e4))
 _VOLATILITY = Scale(math.exp, math.log, (1e-4, 1e6))
-_SIGNED = Scale(math.sinh, math.asinh, (-1e4, 1e4))
+# A spec refuses a growth nearer to zero than this.
+_SIGNED = Scale(lambda x: math.sinh(x) if abs(x) >= 1e-6 else 0.0, math.asinh, (-1e4, 1e4))
 _ORIGIN = Scale(math.exp, math.log, (1e-30, 1e30))
 
 
@@ -131,9 +132,7 @@ class Search:
 
     def _coordinates(self, values: Values) -> Floats:
         pairs = zip(self.scales, np.hstack(list(values.values())), strict=True)
-        found = [
-            scale.coordinate(float(np.median([value, *scale.limits]))) for scale, value in pairs
-        ]
+        found = [scale.coordinate(sorted([value, *scale.limits])[1]) for scale, value in pairs]
         return np.asarray(np.clip(found, *self.bounds))
 
     def parameters(self, point: Floats) -> dict[str, Any]:

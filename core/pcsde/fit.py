@@ -1,5 +1,6 @@
 """Fit models to a stationary sample by one multinomial likelihood, and rank them."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,9 +11,10 @@ from scipy import optimize, special
 from core.arrays import Floats
 from core.errors import InvalidInput, NotConverged
 from core.estimates import normal_reach
-from core.parallel import map_chunks
+from core.execution import report
 from core.pcsde.cells import Cells, count_cells, deviance_moments, deviances
 from core.pcsde.families import FAMILIES, Fittable, Search
+from core.words import counted
 
 Verdict = Literal["good", "approximate", "poor"]
 
@@ -22,30 +24,44 @@ _POOR = 0.02
 # With a greater standard error, a 95% interval spans more than a factor of 50.
 _VAGUE = 1.0
 _STEP = 1e-5
-_MOST_STEPS = 400
+_MAX_STEPS = 400
 
 
-@dataclass(frozen=True, eq=False)
-class Fit:
+@dataclass(frozen=True)
+class ModelFit:
     model: dict[str, Any]
+    """Its `type` and parameters, ready to be the `model` of `pcsde.simulate`."""
     intervals: dict[str, tuple[float, float] | None]
+    """For each free parameter, such as `rates[0]`; null if it is unidentified. Unless the fit is
+    good, they are widened by √(misfit / expected_misfit)."""
     fixed: list[str]
+    """Parameters that were set, not fitted. `rate` is 1 wherever growth is free, because a
+    stationary sample cannot reveal the time scale."""
     unidentified: list[str]
+    """Parameters that these data do not pin down: very different values would fit as well."""
     tail_exponents: list[float | None]
+    """Of the fitted model; null where it has no power tail."""
     log_likelihood: float
+    """Of the cells' counts, so it compares fits to the same data and nothing else."""
     aic: float
+    """Lower is better."""
     misfit: float
+    """Nats a point between this model and the saturated one, which matches every cell."""
     expected_misfit: float
+    """What sampling alone would give if the model were true."""
     p: float
+    """About the chance of so large a misfit if the model were true."""
     verdict: Verdict
-    # Of the cells.
-    probabilities: Floats
+    """`good` if p is at least 0.001. Else `approximate` if the misfit is within 0.02 of the
+    expected one, and `poor` beyond."""
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    fits: list[Fit]
+    fits: list[ModelFit]
     cells: Cells
+    # The count that the best fit expects in each cell.
+    fitted: Floats
 
 
 def candidates(dimension: int, models: Sequence[Fittable] | None) -> list[Fittable]:
@@ -53,8 +69,8 @@ def candidates(dimension: int, models: Sequence[Fittable] | None) -> list[Fittab
     fitting = [name for name, family in FAMILIES.items() if family.dimension == dimension]
     for name in set(models or ()) - set(fitting):
         raise InvalidInput(
-            f"`{name}` needs {FAMILIES[name].dimension} column(s), but the data have {dimension}. "
-            f"Choose among {', '.join(fitting)}, or choose other `columns`.",
+            f"`{name}` needs {counted(FAMILIES[name].dimension, 'column')}, but the data have "
+            f"{dimension}. Choose among {', '.join(fitting)}, or choose other `columns`.",
             field="models",
         )
     return [name for name in fitting if not models or name in models]
@@ -69,9 +85,13 @@ def fit(
 ) -> Ranking:
     """Best first, by AIC. `data` has a row for each observation, and one or two columns."""
     names = candidates(data.shape[1], models)
-    cells = count_cells(data)
-    fits = map_chunks(lambda i: _fit(names[i], cells, x0, confidence), len(names))
-    return Ranking(sorted(fits, key=lambda found: found.aic), cells)
+    cells, fits = count_cells(data), []
+    # In turn: the arrays are so small that threads would only contend for the GIL.
+    for done, name in enumerate(names):
+        report(done / len(names))
+        fits.append(_fit(name, cells, x0, confidence))
+    fits.sort(key=lambda pair: pair[0].aic)
+    return Ranking([found for found, _ in fits], cells, fits[0][1].reshape(cells.counts.shape))
 
 
 class _Likelihood:
@@ -104,16 +124,20 @@ class _Likelihood:
         return np.asarray(np.sqrt(np.sum(directions.T**2 / (strengths + 1e-4), axis=1)))
 
 
-def _slopes(function: Callable[[Floats], Any], point: Floats) -> Floats:
-    return np.reshape(optimize.approx_fprime(point, function, _STEP), (-1, len(point)))
+def _slopes(function: Callable[[Floats], Floats], point: Floats) -> Floats:
+    here = function(point)
+    return (
+        np.array([function(moved) - here for moved in point + _STEP * np.eye(len(point))]).T / _STEP
+    )
 
 
-def _fit(name: Fittable, cells: Cells, x0: float | None, confidence: float) -> Fit:
+def _fit(
+    name: Fittable, cells: Cells, x0: float | None, confidence: float
+) -> tuple[ModelFit, Floats]:
     search = Search(FAMILIES[name], cells, x0)
     likelihood = _Likelihood(search, cells)
     point = _maximise(name, likelihood, search)
     parameters, expected = search.parameters(point), likelihood.expected(point)
-    intervals = _intervals(search, point, likelihood.standard_errors(point), confidence)
     counts, n = cells.counts.ravel(), cells.n
     log_likelihood = float(np.sum(counts * np.log(expected / n)))
     deviance = float(deviances(counts, expected).sum())
@@ -121,7 +145,10 @@ def _fit(name: Fittable, cells: Cells, x0: float | None, confidence: float) -> F
     mean = max(mean - len(point) - 1, 1.0)
     p = float(special.gammaincc(mean**2 / variance, deviance * mean / variance))
     excess = (deviance - mean) / (2 * n)
-    return Fit(
+    # Counts that scatter more than the model allows say less about it, as in quasi-likelihood.
+    reach = normal_reach(confidence) * (1 if p >= _UNLIKELY else math.sqrt(deviance / mean))
+    intervals = _intervals(search, point, likelihood.standard_errors(point), reach)
+    return ModelFit(
         model={"type": name} | parameters,
         intervals=intervals,
         fixed=list(search.fixed),
@@ -133,8 +160,7 @@ def _fit(name: Fittable, cells: Cells, x0: float | None, confidence: float) -> F
         expected_misfit=mean / (2 * n),
         p=p,
         verdict="good" if p >= _UNLIKELY else "approximate" if excess < _POOR else "poor",
-        probabilities=expected.reshape(cells.counts.shape) / n,
-    )
+    ), expected
 
 
 def _maximise(name: str, likelihood: _Likelihood, search: Search) -> Floats:
@@ -145,24 +171,23 @@ def _maximise(name: str, likelihood: _Likelihood, search: Search) -> Floats:
             likelihood.jacobian,
             bounds=tuple(search.bounds),
             ftol=1e-6,
-            max_nfev=_MOST_STEPS,
+            max_nfev=_MAX_STEPS,
         )
         for start in search.starts
     ]
     if not any(end.success for end in ends):
         raise NotConverged(
-            f"The fit of `{name}` had not settled after {_MOST_STEPS} steps. "
+            f"The fit of `{name}` had not settled after {_MAX_STEPS} steps. "
             "Leave it out of `models`, or fix `x0`."
         )
     return np.asarray(min(ends, key=lambda end: end.cost).x)
 
 
 def _intervals(
-    search: Search, point: Floats, errors: Floats, confidence: float
+    search: Search, point: Floats, errors: Floats, reach: float
 ) -> dict[str, tuple[float, float] | None]:
     """Wald's, in search coordinates. None for a parameter that is vague or at a limit."""
-    reach = normal_reach(confidence) * errors
-    ends = np.clip([point - reach, point + reach], *search.bounds).T
+    ends = np.clip([point - reach * errors, point + reach * errors], *search.bounds).T
     pinned = (errors < _VAGUE) & (np.abs(point - search.bounds).min(axis=0) > 1e-3)
     return {
         name: (min(values), max(values)) if known else None

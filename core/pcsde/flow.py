@@ -1,4 +1,4 @@
-"""The linear flow x ↦ exp(A·t)·x of coupled coordinates, on levels.
+"""The linear flow x ↦ exp(A·t)·x of coupled coordinates, on wide floats.
 
 A has no negative entry off its diagonal, so A + cI has none at all for a large enough c. Its
 Taylor series then only adds, and every coordinate is exact to rounding, however small.
@@ -10,17 +10,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core import simd
 from core.arrays import Bools, Floats
 from core.jit import kernel
+from core.pcsde import wide
 from core.pcsde.process import reachable
 
 # The most of ‖A + cI‖·t that one series takes on.
 _LONGEST = 16.0
-# Paths whose series are summed side by side.
-_LANES = 64
+# Paths whose series are summed side by side. Their number is padded to a multiple of `_VECTOR`,
+# since the end of a loop that fills no whole vector is taken one path at a time.
+_LANES = 128
+_VECTOR = 32
 # A work space starts with these vectors, each by coordinate and path. A matrix follows them.
-_LEVEL, _SCALE, _TOTAL, _TERM, _NEXT, _MATRIX = range(6)
+_STATE, _SCALE, _TOTAL, _TERM, _NEXT, _TIME, _MATRIX = range(7)
 
 
 class Flow(NamedTuple):
@@ -33,82 +35,83 @@ class Flow(NamedTuple):
     @classmethod
     def of(cls, drift: Floats) -> "Flow":
         shift = -float(np.diag(drift).min())
-        shifted = drift + shift * np.eye(len(drift))
-        return cls(shifted, shift, float(shifted.sum(axis=1).max()), reachable(drift))
+        shifted = np.ascontiguousarray(drift + shift * np.eye(len(drift)))
+        return cls(shifted, shift, float(shifted.sum(axis=1).max()), reachable(shifted))
 
-
-def log_propagator(flow: Flow, time: float) -> Floats:
-    """The logarithm of each entry of exp(A·time)."""
-    size = len(flow.shifted)
-    squarings = math.ceil(math.log2(max(1.0, flow.norm * time)))
-    matrix, times = np.where(np.eye(size), 0.0, -np.inf), np.full(size, time / 2**squarings)
-    apply_flow(flow, matrix, np.arange(size, dtype=np.uint32), times, work_space(size))
-    for _ in range(squarings):
-        matrix = np.logaddexp.reduce(matrix[:, :, None] + matrix[None], axis=1)
-    return matrix
+    def propagator(self, time: float) -> Floats:
+        """exp(A·time)."""
+        size = len(self.shifted)
+        squarings = math.ceil(math.log2(max(1.0, self.norm * time)))
+        matrix, times = np.where(np.eye(size), 0.0, -np.inf), np.full(size, time / 2**squarings)
+        apply_flow(self, matrix, np.arange(size, dtype=np.uint32), times, work_space(size))
+        for _ in range(squarings):
+            propagate(root := matrix.copy(), root, matrix, 0)
+        return matrix
 
 
 @kernel
 def work_space(size: int) -> Floats:
-    return np.empty((_MATRIX + size, size, _LANES))
+    return np.zeros((_MATRIX + size, size, _LANES))
 
 
 @kernel(_nrt=False)
 def apply_flow(
-    flow: Flow, levels: Floats, paths: NDArray[np.uint32], times: Floats, work: Floats
+    flow: Flow, states: Floats, paths: NDArray[np.uint32], times: Floats, work: Floats
 ) -> None:
-    """Move column `paths[p]` of `levels` on by `times[p]`, which is used up."""
+    """Move column `paths[p]` of `states` on by `times[p]`."""
+    left = work[_TIME, 0]
     for start in range(0, len(paths), _LANES):
-        lanes = paths[start : start + _LANES]
-        left = times[start : start + len(lanes)]
-        for i in range(len(levels)):
+        lanes, own = paths[start : start + _LANES], times[start:]
+        count = -(-len(lanes) // _VECTOR) * _VECTOR
+        for p in range(len(lanes)):
+            left[p] = own[p]
+        for i in range(len(states)):
             for p in range(len(lanes)):
-                work[_LEVEL, i, p] = levels[i, lanes[p]]
-        unfinished = True
-        while unfinished:
-            unfinished = _take_piece(flow, left, work)
-        for i in range(len(levels)):
+                work[_STATE, i, p] = states[i, lanes[p]]
+        # Lanes past the last have no time left, from the start or from their last use.
+        while _take_piece(flow, left[:count], work):
+            pass
+        for i in range(len(states)):
             for p in range(len(lanes)):
-                levels[i, lanes[p]] = work[_LEVEL, i, p]
+                states[i, lanes[p]] = work[_STATE, i, p]
 
 
 @kernel(inline="always")
 def _take_piece(flow: Flow, left: Floats, work: Floats) -> bool:
-    """Move the levels in `work` as far as one series goes, and say whether any time is left."""
+    """Move the states in `work` as far as one series goes, and say whether any time is left."""
     size, count, longest = len(flow.shifted), len(left), _LONGEST / flow.norm
-    level, scale, total = work[_LEVEL], work[_SCALE], work[_TOTAL]
+    state, scale, total, time = work[_STATE], work[_SCALE], work[_TOTAL], work[_TIME, 1]
+    unfinished = False
+    for p in range(count):
+        time[p] = left[p] if left[p] < longest else longest
+        left[p] -= time[p]
+        unfinished |= left[p] > 0
     # Each coordinate is measured against the largest that it draws on, so nothing overflows and
     # whatever underflows is negligible.
     for i in range(size):
         for p in range(count):
-            scale[i, p] = -1e300
+            scale[i, p] = np.floor(state[i, p])
         for j in range(size):
-            for p in range(count if flow.draws_on[i, j] else 0):
-                scale[i, p] = max(scale[i, p], level[j, p])
+            for p in range(count if flow.draws_on[i, j] and j != i else 0):
+                scale[i, p] = max(scale[i, p], np.floor(state[j, p]))
     for i in range(size):
         for p in range(count):
-            total[i, p] = work[_TERM, i, p] = _fraction(level[i, p] - scale[i, p])
+            total[i, p] = work[_TERM, i, p] = wide.value(state[i, p] - scale[i, p])
         for j in range(size):
             rate, entry = flow.shifted[i, j], work[_MATRIX + i, j]
             for p in range(count):
-                weight = _fraction(scale[j, p] - scale[i, p]) if rate else 0.0
-                entry[p] = rate * min(left[p], longest) * weight
+                entry[p] = rate * time[p] * wide.value(scale[j, p] - scale[i, p]) if rate else 0.0
     _sum_series(work, count)
+    powers, factors = work[_NEXT, 0], work[_NEXT, 1]
+    for p in range(count):
+        powers[p], factors[p] = wide.split_level(-flow.shift * time[p])
     for i in range(size):
         for p in range(count):
-            moved = scale[i, p] + simd.log(total[i, p]) - flow.shift * min(left[p], longest)
-            level[i, p] = moved if left[p] > 0 else level[i, p]
-    unfinished = False
-    for p in range(count):
-        left[p] -= min(left[p], longest)
-        unfinished |= left[p] > 0
+            total[i, p] = scale[i, p] + powers[p] + wide.of(total[i, p] * factors[p])
+        for p in range(count):
+            if time[p] > 0:
+                state[i, p] = total[i, p]
     return unfinished
-
-
-@simd.inlined
-def _fraction(gap: float) -> float:
-    """e^gap, at most 1, and 0 where it underflows."""
-    return simd.exp(min(gap, 0.0)) if gap > -708.0 else 0.0
 
 
 @kernel(inline="always")
@@ -121,8 +124,8 @@ def _sum_series(work: Floats, count: int) -> None:
         for i in range(size):
             row = work[_MATRIX + i]
             for p in range(count):
-                following[i, p] = row[0, p] * term[0, p]
-            for j in range(1, size):
+                following[i, p] = row[0, p] * term[0, p] + row[1, p] * term[1, p]
+            for j in range(2, size):
                 for p in range(count):
                     following[i, p] += row[j, p] * term[j, p]
         for i in range(size):
@@ -132,20 +135,15 @@ def _sum_series(work: Floats, count: int) -> None:
                 changing |= term[i, p] > 1e-17 * total[i, p]
 
 
-@kernel
-def propagate(propagator: Floats, levels: Floats, out: Floats) -> None:
-    """Apply `log_propagator`'s matrix to every column of `levels`."""
-    factor = np.empty(levels.shape[1])
-    for i in range(len(levels)):
-        row, own, weight = out[i], levels[i], propagator[i, i]
+@kernel(_nrt=False)
+def propagate(matrix: Floats, states: Floats, out: Floats, column: int) -> None:
+    """Write the product of two matrices in `out[:, column:]`."""
+    for i in range(len(states)):
+        row = out[i, column : column + states.shape[1]]
+        first, second = wide.split(matrix[i, 0]), wide.split(matrix[i, 1])
         for path in range(len(row)):
-            row[path] = weight + own[path]
-        for j in range(len(levels)):
-            other, weight = levels[j], propagator[i, j]
-            if j != i and weight > -math.inf:
-                # `simd.logaddexp` in two short loops, which run twice as fast as one.
-                for path in range(len(row)):
-                    x, y = row[path], weight + other[path]
-                    row[path], factor[path] = (x if x > y else y), 1.0 + simd.exp(-abs(x - y))
-                for path in range(len(row)):
-                    row[path] += simd.log(factor[path])
+            row[path] = wide.combine(first, states[0, path], second, states[1, path])
+        for j in range(2, len(states)):
+            weight = wide.split(matrix[i, j])
+            for path in range(len(row) if weight[1] else 0):
+                row[path] = wide.add(row[path], weight, states[j, path])

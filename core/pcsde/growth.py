@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-from scipy import special
 
 from core import draws, simd
 from core.arrays import Floats
@@ -37,42 +36,24 @@ def grow(
             levels[i] += growth * elapsed[i]
     elif noise == Noise.PROPORTIONAL:
         drift = growth - volatility**2 / 2
+        # Box and Muller's normal: the root of an exponential, times the sine of a uniform angle.
+        square, angles = np.empty(len(levels)), draws.subkey(key, 1)
+        draws.fill_exponential(2 * volatility**2, draws.subkey(key, 0), first, square)
         for i in range(len(levels)):
-            shock = draws.normal(draws.subkey(key, first + i), 0)
-            levels[i] += drift * elapsed[i] + volatility * math.sqrt(elapsed[i]) * shock
+            shock = math.sqrt(square[i] * elapsed[i]) * draws.arcsine(angles, first + i)
+            levels[i] += drift * elapsed[i] + shock
     else:
         speed = max(abs(growth), NEGLIGIBLE)
         scale, decay = volatility**2 / (2 * speed), max(-growth, 0.0)
-        # Three short loops run faster than one long one, which would spill its registers.
-        spread, left = np.empty(len(levels)), np.empty(len(levels))
+        left, spread, angles = np.empty(len(levels)), np.empty(len(levels)), draws.subkey(key, 2)
+        draws.fill_exponential(scale, draws.subkey(key, 0), first, left)
+        draws.fill_exponential(scale, draws.subkey(key, 1), first, spread)
+        # Short loops run faster than one long one, which would spill its registers.
         for i in range(len(levels)):
-            time = elapsed[i]
-            spread[i] = -scale * simd.expm1(-speed * time) * simd.exp(decay * time - levels[i])
+            share = -simd.expm1(-speed * elapsed[i]) * simd.exp(decay * elapsed[i] - levels[i])
+            left[i], spread[i] = 1.0 - share * left[i], share * spread[i]
         for i in range(len(levels)):
-            own = draws.subkey(key, first + i)
-            left[i] = 1.0 - spread[i] * draws.exponential(own, 0)
-            spread[i] *= draws.exponential(own, 1)
-        for i in range(len(levels)):
-            cosine = draws.arcsine(draws.subkey(key, first + i), 2)
+            cosine = draws.arcsine(angles, first + i)
             ratio = left[i] + spread[i] + 2 * cosine * math.sqrt(abs(left[i] * spread[i]))
             grown = levels[i] + growth * elapsed[i] + simd.log(ratio)
             levels[i] = grown if left[i] > 0 else -math.inf
-
-
-def compound_survival(count: Floats, threshold: Floats) -> Floats:
-    """P(Gamma(Poisson(count)) > threshold), which is P(χ′²₂(2·threshold) < 2·count)."""
-    count, threshold = np.broadcast_arrays(count, threshold)
-    b, a = np.sqrt(2 * count), np.sqrt(2 * threshold)
-    # The series is slow with large arguments, where the Rice law is all but normal, and it is
-    # needless where the answer is 1 or all but 0.
-    chance = np.array(special.ndtr(b - a - 1 / (a + b + NEGLIGIBLE)))
-    summed = (a * b < 2e4) & (b - a < 9) & (a - b < 30)
-    chance[summed] = special.chndtr(2 * count[summed], 2, 2 * threshold[summed])
-    return chance
-
-
-def compound_density(count: Floats, value: Floats) -> Floats:
-    """The density of ln Gamma(Poisson(count)) at ln `value`."""
-    mean = np.sqrt(count) * np.sqrt(value)
-    falloff = np.exp(-((np.sqrt(count) - np.sqrt(value)) ** 2))
-    return np.asarray(mean * special.i1e(2 * mean) * falloff)

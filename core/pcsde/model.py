@@ -3,6 +3,7 @@
 Samplers and closed forms work on levels, ln(X / x0), so that no value overflows.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ from core.pcsde.process import Process
 ZERO_LEVEL = -1e100
 # Exponents this close count as equal, where a limit depends on which is the greater.
 TIE = 1e-12
+# A term so many levels below a sum is lost in its rounding.
+ROUNDING = 53 * math.log(2)
 
 Pair = tuple[float, float]
 Limits = tuple[float | None, ...]
@@ -85,6 +88,9 @@ class Model(ABC):
         """For each coordinate; None where there is no power tail, or none is known."""
         known = tuple(margin.tail_exponent for margin in self.margins())
         return known or (None,) * self.process.dimension
+
+    def mass_at_zero(self) -> list[float]:
+        return [margin.mass_at_zero for margin in self.margins()] or [0.0] * self.process.dimension
 
     def lower_tail_exponent(self) -> float | None:
         """For one coordinate, the exponent of P(X < x) near zero."""

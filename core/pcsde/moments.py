@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.pcsde.model import TIE, Limits
+from core.pcsde.model import TIE, Model
 from core.pcsde.process import Noise, Process
 
 
@@ -19,8 +19,9 @@ class Moments:
     """Of x1 and x2; null unless both have a finite, positive variance."""
 
 
-def moments(process: Process, tail_exponents: Limits) -> Moments:
+def moments(model: Model) -> Moments:
     """A moment is finite if its order is below the tail exponent."""
+    process, tail_exponents = model.process, model.tail_exponents()
     mean: list[float | None] = [None] * process.dimension
     variance = mean.copy()
     correlation = None

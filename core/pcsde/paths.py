@@ -17,14 +17,15 @@ from core.pcsde.model import to_levels
 from core.pcsde.process import Process
 from core.pcsde.selection import select_ranks
 from core.pcsde.simulator import Simulator
+from core.words import counted
 
 DEFAULT_KEEP = 100
 DEFAULT_BANDS = (0.05, 0.25, 0.5, 0.75, 0.95)
 
 # Paths that move side by side: enough to fill vector lanes, few enough to stay in cache.
-_BUNDLE = 4096
+_BUNDLE = 8192
 # Grid times are taken a slab at a time, so that memory does not grow with the grid.
-_SLAB_LEVELS = 2**19
+_SLAB_LEVELS = 2**20
 _SLAB_SECONDS = 0.1
 _LEAST_SHARE_SECONDS = 2e-4
 
@@ -51,13 +52,14 @@ def starting_point(
     """The first levels, by default x0, and the first regime's law, by default the stationary."""
     if start is not None and len(start) != process.dimension:
         raise InvalidInput(
-            f"`start` has {len(start)} value(s), but the model has {process.dimension} "
-            "coordinate(s). Give one for each.",
+            f"`start` has {counted(len(start), 'value')}, but the model has "
+            f"{counted(process.dimension, 'coordinate')}. Give one for each.",
             field="start",
         )
     if regime is not None and regime >= process.regimes:
         raise InvalidInput(
-            f"The model has {process.regimes} regime(s), numbered from 0.", field="start_regime"
+            f"The model has {counted(process.regimes, 'regime')}, numbered from 0.",
+            field="start_regime",
         )
     levels = np.log(process.reset_to)
     if start is not None:
@@ -89,13 +91,13 @@ def simulate_paths(
     cells = working + 4 * (grid + 1) * size * (keep + len(quantiles))
     require_memory(8 * cells, "The paths", "Lower `paths`, `keep` or `grid`.")
     simulator = Simulator(process, horizon / grid)
-    width = max(1, min(_BUNDLE, -(-paths // 2), int(_SLAB_SECONDS / simulator.seconds)))
+    widest = max(1, min(_BUNDLE, int(_SLAB_SECONDS / simulator.seconds)))
+    width = math.ceil(paths / max(2, math.ceil(paths / widest)))
     bundles = [
         simulator.start(key, range(paths)[run], levels, regime_law) for run in slices(paths, width)
     ]
     ranks = np.ceil(np.round(np.array(quantiles) * paths, 6)).clip(1).astype(int) - 1
     kept, bands = np.empty((grid + 1, size, keep)), np.empty((grid + 1, size, len(ranks)))
-    kept[0] = bands[0] = levels[:, None]
     depth = min(_SLAB_LEVELS / (size * paths), _SLAB_SECONDS / (simulator.seconds * paths), grid)
     runs = slices(grid, math.ceil(depth))
     relay = _Relay(runs, len(bundles))
@@ -114,7 +116,9 @@ def simulate_paths(
         kept[1:][run] = slab[:, :, :keep]
         if len(ranks):
             rows, out = slab.reshape(-1, paths), bands[1:][run].reshape(-1, len(ranks))
-            _share_out(lambda i: select_ranks(rows[i], ranks, out[i]), len(rows), 1e-9 * paths)
+            _share_out(
+                lambda i: select_ranks(rows[i], ranks, out[i], size), len(rows), 1e-9 * paths
+            )
 
     # Moving a slab between cores costs as much as filling it, so each thread takes whole slabs.
     # Only if there are too few for that do the threads share the work within each.
@@ -124,6 +128,9 @@ def simulate_paths(
         for index in range(len(runs)):
             take_slab(index)
             report((index + 1) / len(runs))
+    for states in (kept, bands):
+        simulator.take_logs(states[1:])
+        states[0] = levels[:, None]
     path, time, coordinate = simulator.resets(key, keep, regime_law, horizon).T
     times = np.linspace(0, horizon, grid + 1)
     return Paths(times, kept, bands, path.astype(int), time, coordinate.astype(int), simulator.step)

@@ -1,5 +1,6 @@
 """Stationary samples, kept or streamed into counts. Sample i depends on the seed and i alone."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
@@ -11,7 +12,7 @@ from core.arrays import Floats, Ints
 from core.draws import Key
 from core.execution import Part, require_memory, stage
 from core.jit import kernel
-from core.parallel import map_chunks, reduce_chunks
+from core.parallel import concatenate, map_chunks, reduce_chunks
 from core.pcsde.histogram import BINS, Histogram, bin_of
 from core.pcsde.model import Sampler
 
@@ -45,13 +46,14 @@ def draw(
     """
     dimension = points.shape[1]
     require_memory(24 * keep * dimension, "The kept samples", "Lower `keep`.")
-    rows = dimension + (dimension > 1)
+    # A bin of x1 or x2 has a second cell, for the samples in which it is the lesser of the two.
+    sides = min(dimension, 2)
     floors = np.where(points == -np.inf, points, np.nextafter(points, np.inf))
     seconds = sampler.seconds + summary_seconds(dimension, len(points))
     kept = np.empty((dimension, keep))
 
     def summarise(chunk: range) -> Part:
-        cells, hits = np.zeros((rows, BINS), np.uint32), np.zeros(len(points), np.int64)
+        cells, hits = np.zeros(dimension * BINS * sides, np.uint32), np.zeros(len(points), np.int64)
         size = min(_BLOCK_LEVELS // dimension, len(chunk))
         buffer = np.empty(dimension * size)
         for first in chunk[::size]:
@@ -62,20 +64,22 @@ def draw(
             if first < keep:
                 kept[:, first:stop] = levels
         filled = np.flatnonzero(cells != 0)
-        return {"cells": filled, "counts": cells.ravel()[filled].astype(int), "hits": hits}
+        return {"cells": filled, "counts": cells[filled].astype(int), "hits": hits}
 
     parts = []
     # The streamed samples come first, so that a worker that takes a shard of them does no more.
     if rest := range(keep, samples):
-        with stage("sampling", len(rest) / samples):
+        with stage("samples", len(rest) / samples):
             parts.append(reduce_chunks(*_chunked(summarise, rest, seconds), _merge))
-    with stage("sampling the kept rows"):
+    with stage("kept samples"):
         parts += map_chunks(*_chunked(summarise, range(keep), seconds))
     total = reduce(_merge, parts)
-    row, bins = np.divmod(total["cells"], BINS)
-    histograms = [Histogram(bins[row == r], total["counts"][row == r]) for r in range(rows)]
-    joint = histograms.pop() if dimension > 1 else None
-    return Counts(histograms, joint, total["hits"]), kept
+    row, bins, lesser = np.unravel_index(total["cells"], (dimension, BINS, sides))
+    margins, joint = [row == r for r in range(dimension)], lesser == 1
+    *histograms, least = (
+        Histogram(*_sum_by(bins[s], total["counts"][s])) for s in [*margins, joint]
+    )
+    return Counts(histograms, least if dimension > 1 else None, total["hits"]), kept
 
 
 def _chunked(
@@ -83,42 +87,42 @@ def _chunked(
 ) -> tuple[Callable[[int], Part], int]:
     """The work of chunk i, and the number of chunks."""
     most = max(_FEWEST_IN_CHUNK, int(_CHUNK_SECONDS / seconds))
-    # Work of a few milliseconds is still worth sharing among threads.
-    size = min(most, max(most // 16, -(-len(samples) // 8), _FEWEST_IN_CHUNK))
+    # A multiple of 8 shares evenly among threads, and a few milliseconds are worth sharing.
+    count = min(8 * math.ceil(len(samples) / (8 * most)), 16 * len(samples) // most)
+    size = max(_FEWEST_IN_CHUNK, math.ceil(len(samples) / max(count, 1)))
     return lambda i: work(samples[i * size : (i + 1) * size]), -(-len(samples) // size)
 
 
 def _merge(first: Part, second: Part) -> Part:
-    cells, counts = (np.concatenate([first[name], second[name]]) for name in ("cells", "counts"))
+    both = concatenate(first, second)
+    cells, counts = _sum_by(both["cells"], both["counts"])
+    return {"cells": cells, "counts": counts, "hits": first["hits"] + second["hits"]}
+
+
+def _sum_by(cells: Ints, counts: Ints) -> tuple[Ints, Ints]:
     order = np.argsort(cells, kind="stable")
     starts = np.flatnonzero(np.diff(cells[order], prepend=-1))
-    return {
-        "cells": cells[order[starts]],
-        "counts": np.add.reduceat(counts[order], starts),
-        "hits": first["hits"] + second["hits"],
-    }
+    return cells[order[starts]], np.add.reduceat(counts[order], starts)
 
 
 @kernel
 def _summarise(levels: Floats, floors: Floats, cells: NDArray[np.uint32], hits: Ints) -> None:
     dimension, total = levels.shape
     bins, folded = np.empty((dimension, _RUN), np.uint32), np.empty(_RUN)
-    once = np.uint32(1)
+    sides = min(dimension, 2)
     for start in range(0, total, _RUN):
         count = min(_RUN, total - start)
         for row in range(dimension):
             own = levels[row, start:]
             for i in range(count):
-                bins[row, i] = bin_of(own[i])
-        # Increments to three histograms at once overlap their waits for the cache.
+                bins[row, i] = (row * BINS + bin_of(own[i])) << (sides - 1)
         for i in range(count if dimension > 1 else 0):
-            one, two = bins[0, i], bins[1, i]
-            cells[0, one] += once
-            cells[1, two] += once
-            cells[dimension, min(one, two)] += once
-        for row in range(2 if dimension > 1 else 0, dimension):
+            lesser = bins[0, i] + np.uint32(2 * BINS) <= bins[1, i]
+            bins[0, i] += lesser
+            bins[1, i] += not lesser
+        for row in range(dimension):
             for i in range(count):
-                cells[row, bins[row, i]] += once
+                cells[bins[row, i]] += np.uint32(1)
         first, second = levels[0, start:], levels[min(1, dimension - 1), start:]
         for point in range(len(floors)):
             # Coordinates past the second are folded into the first: one that falls short makes

@@ -12,14 +12,14 @@ from core.estimates import finite_or_none
 from core.pcsde import sampling
 from core.pcsde.histogram import Histogram, bounds
 from core.pcsde.model import Model, to_levels, to_values
-from core.pcsde.theory import Points, as_points, conditional_theory, survival_at
+from core.pcsde.theory import Points, Survival, as_points, conditional_theory, survival_at
 
 DEFAULT_KEEP = 1_000_000
 DEFAULT_QUANTILES = (0.01, 0.1, 0.5, 0.9, 0.99, 0.999)
 
 # An estimate from fewer samples than this says nothing, and is left out.
 FEWEST = 10
-_DEPENDENCE_QUANTILES = np.array([0.9, 0.99, 0.999, 0.9999, 0.99999, 0.999999])
+_HIGH_QUANTILES = np.array([0.9, 0.99, 0.999, 0.9999, 0.99999, 0.999999])
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Exceedance:
 class Quantile:
     coordinate: str
     """x1, x2, …."""
-    probability: float
+    quantile: float
     """The share of samples at or below `value`."""
     value: float | None
     """Null if it is too large for a float."""
@@ -56,7 +56,7 @@ class TailEstimate:
     """Hill's estimate, from about the largest samples^0.6 values."""
     standard_error: float
     """It leaves out the bias of a tail that is not yet a pure power."""
-    n: int
+    n_tail: int
     """The samples above the threshold."""
     log10_threshold: float
     """Where the tail was taken to start."""
@@ -85,7 +85,7 @@ class Simulation:
     survival: list[Exceedance]
     quantiles: list[Quantile]
     tail_estimates: list[TailEstimate | None]
-    dependence: list[Conditional]
+    conditional: list[Conditional]
     mass_at_zero: list[float]
     burn_in: float | None
     step: float | None
@@ -110,18 +110,17 @@ def simulate(
     counts, kept = sampling.draw(
         sampler, key, samples=samples, keep=min(keep, samples), points=levels
     )
-    exact = survival_at(model, points)
     return Simulation(
         survival=[
-            _exceedance(point, hits, samples, chance)
-            for point, hits, chance in zip(points, counts.hits.tolist(), exact, strict=True)
+            _exceedance(exact, hits, samples)
+            for exact, hits in zip(survival_at(model, at), counts.hits.tolist(), strict=True)
         ],
         quantiles=_quantiles(counts.margins, quantiles, process.unit),
         tail_estimates=[
             _hill(margin, start, process.unit)
             for margin, start in zip(counts.margins, np.log(process.reset_to), strict=True)
         ],
-        dependence=_dependence(model, counts, process.unit),
+        conditional=_conditional(model, counts, process.unit),
         mass_at_zero=[margin.zeros / samples for margin in counts.margins],
         burn_in=sampler.burn_in,
         step=sampler.step,
@@ -134,10 +133,10 @@ def _binomial_error(share: float, trials: int) -> float:
     return math.sqrt(share * (1 - share) / trials)
 
 
-def _exceedance(point: Floats, hits: int, samples: int, exact: float | None) -> Exceedance:
+def _exceedance(exact: Survival, hits: int, samples: int) -> Exceedance:
     bound = None if hits else -math.expm1(math.log(0.05) / samples)
     share = hits / samples
-    return Exceedance(point.tolist(), share, _binomial_error(share, samples), bound, exact)
+    return Exceedance(exact.at, share, _binomial_error(share, samples), bound, exact.probability)
 
 
 def _log10(level: float, unit: float) -> float:
@@ -171,12 +170,12 @@ def _hill(margin: Histogram, reset_level: float, unit: float) -> TailEstimate | 
     return TailEstimate(exponent, exponent / math.sqrt(count), count, _log10(level, unit))
 
 
-def _dependence(model: Model, counts: sampling.Counts, unit: float) -> list[Conditional]:
+def _conditional(model: Model, counts: sampling.Counts, unit: float) -> list[Conditional]:
     if counts.joint is None:
         return []
     found = []
     for given, margin in enumerate(counts.margins[:2]):
-        bins = margin.bin_at(_DEPENDENCE_QUANTILES)
+        bins = margin.bin_at(_HIGH_QUANTILES)
         levels, trials, both = bounds(bins)[1], margin.above(bins), counts.joint.above(bins)
         usable = np.flatnonzero((trials >= FEWEST) & np.isfinite(levels))
         exact = conditional_theory(model, given, levels[usable])
@@ -185,7 +184,7 @@ def _dependence(model: Model, counts: sampling.Counts, unit: float) -> list[Cond
             found.append(
                 Conditional(
                     given=f"x{given + 1}",
-                    quantile=float(_DEPENDENCE_QUANTILES[i]),
+                    quantile=float(_HIGH_QUANTILES[i]),
                     threshold=finite_or_none(to_values(levels, unit)[i]),
                     log10_threshold=_log10(levels[i], unit),
                     probability=share,

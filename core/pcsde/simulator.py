@@ -3,6 +3,8 @@
 Events happen at their exact times. Between them the law is exact, unless there is both noise and
 coupling: then each step takes the exact flow and after it the exact noise, which keeps the mean
 exact and errs in the law by the order of the step.
+
+The state of a path is its levels or, if its coordinates are coupled, their wide floats.
 """
 
 import math
@@ -11,28 +13,25 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from core import draws, simd
 from core.arrays import Floats, Ints
 from core.draws import Key
 from core.jit import kernel
-from core.pcsde.flow import Flow, apply_flow, log_propagator, propagate, work_space
+from core.pcsde import wide
+from core.pcsde.events import Regimes, begin, event_draws, happen, list_resets
+from core.pcsde.flow import Flow, apply_flow, propagate, work_space
 from core.pcsde.growth import grow
 from core.pcsde.process import EventTable, Process
 
 # The default time step, as a share of the process's shortest time scale.
 _STEP_SHARE = 0.01
 
-# Unsigned, so that indexing by a regime needs no check for a negative.
-Regimes = NDArray[np.uint8]
-
 
 class Motion(NamedTuple):
     """A process as the kernel reads it."""
 
-    reset_levels: Floats
-    # Zero if the coordinates are coupled, when the flow carries their growth.
+    reset_states: Floats
     growth: Floats
     volatility: Floats
     noise: Ints
@@ -47,7 +46,7 @@ class Bundle(NamedTuple):
     """The state of paths `first`, `first + 1`, …. Each depends on the key and its number alone."""
 
     first: int
-    levels: Floats
+    states: Floats
     regime: Regimes
     # The time of each path's next event, and how many it has had.
     due: Floats
@@ -84,7 +83,7 @@ class Simulator:
         seconds = self.substeps * (1e-9 * size + 2e-9 * process.noise.sum()) + 2e-8 * events
         if process.coupled:
             pace = self.interval * float(np.abs(process.drift).sum(axis=1).max())
-            seconds += 1e-9 * size**2 * (self.substeps + 25 * events + 4 * pace * min(events, 1))
+            seconds += 1e-9 * size**2 * (self.substeps / 4 + 3 * events + pace * min(events, 1))
         return float(seconds)
 
     @cached_property
@@ -94,17 +93,27 @@ class Simulator:
     @cached_property
     def _motion(self) -> Motion:
         process, step = self.process, self.interval / self.substeps
-        growth, coupled = np.diag(process.drift) * (not process.coupled), process.coupled
-        propagator = log_propagator(self._flow, step) if coupled else np.empty((0, 0))
+        growth, coupled = np.diag(process.drift).copy(), process.coupled
+        propagator = self._flow.propagator(step) if coupled else np.empty((0, 0))
         with np.errstate(divide="ignore"):
-            reset_levels = np.log(process.reset_to)
+            reset_states = self._states(np.log(process.reset_to))
         noise = process.volatility, process.noise
-        return Motion(reset_levels, growth, *noise, coupled, propagator, step, self.substeps)
+        return Motion(reset_states, growth, *noise, coupled, propagator, step, self.substeps)
+
+    def _states(self, levels: Floats) -> Floats:
+        if self.process.coupled:
+            wide.widen(levels := levels.copy())
+        return levels
+
+    def take_logs(self, states: Floats) -> None:
+        """Turn a contiguous array of states into levels."""
+        if self.process.coupled:
+            wide.take_logs(states.reshape(-1))
 
     def start(self, key: Key, paths: range, levels: Floats, regime_law: Floats) -> Bundle:
         regime, due = np.empty(len(paths), np.uint8), np.empty(len(paths))
         begin(self.process.table, np.cumsum(regime_law)[:-1], key, paths.start, regime, due)
-        repeated = np.repeat(levels[:, None], len(paths), axis=1)
+        repeated = np.repeat(self._states(levels)[:, None], len(paths), axis=1)
         return Bundle(paths.start, repeated, regime, due, np.zeros(len(paths), int))
 
     def advance(self, key: Key, bundle: Bundle, done: int, out: Floats, column: int) -> None:
@@ -115,51 +124,9 @@ class Simulator:
         """Rows of path, time and coordinate, for the first `paths` paths."""
         bundle = self.start(key, range(paths), np.empty(0), regime_law)
         walk = self.process.table, key, bundle.regime, bundle.due, horizon
-        rows = np.empty((_list_resets(*walk, np.empty((0, 3))), 3))
-        _list_resets(*walk, rows)
+        rows = np.empty((list_resets(*walk, np.empty((0, 3))), 3))
+        list_resets(*walk, rows)
         return rows
-
-
-@simd.inlined
-def _events_of(key: Key, path: int) -> Key:
-    return draws.subkey(draws.subkey(key, 0), path)
-
-
-@kernel
-def begin(
-    table: EventTable, bounds: Floats, key: Key, first: int, regime: Regimes, due: Floats
-) -> None:
-    """Draw each path's first regime, from cumulative `bounds`, and its first event's time."""
-    # Separate loops, so that the draws are vectorised. `due` first holds the regime's draw.
-    for i in range(len(regime)):
-        regime[i], due[i] = 0, draws.uniform(_events_of(key, first + i), 0)
-    for bound in bounds:
-        for i in range(len(regime)):
-            regime[i] += due[i] > bound
-    for i in range(len(regime)):
-        due[i] = draws.exponential(_events_of(key, first + i), 1)
-    for i in range(len(regime)):
-        due[i] *= table.mean_wait[regime[i]]
-
-
-@simd.inlined
-def event_draws(key: Key, path: int, seen: int) -> tuple[float, float]:
-    """For a path's next event: a uniform to choose it, and an exponential for the wait after."""
-    own = _events_of(key, path)
-    return draws.uniform(own, 2 * seen + 2), draws.exponential(own, 2 * seen + 3)
-
-
-@simd.inlined
-def happen(
-    table: EventTable, regime: int, drawn: tuple[float, float]
-) -> tuple[int, np.uint8, float]:
-    """The bits of what the event resets, the new regime, and the wait for the next event."""
-    # Unsigned indices need no check for a negative.
-    event = np.uint64(0)
-    for column in range(table.bounds.shape[1] - 1):
-        event += np.uint64(drawn[0] > table.bounds[regime, column])
-    target = np.uint8(table.target[regime, event])
-    return table.resets[regime, event], target, table.mean_wait[target] * drawn[1]
 
 
 @kernel
@@ -173,20 +140,20 @@ def _advance(
     out: Floats,
     column: int,
 ) -> None:
-    first, levels, regimes, due, seen = bundle
-    size, count = levels.shape
-    elapsed, flowed = np.empty((size, count)), np.empty((size, count))
+    first, states, regimes, due, seen = bundle
+    size, count = states.shape
+    elapsed, counts = np.empty((size, count)), np.empty(count, np.int64)
     flags, busy = simd.flag_space(count)
     live, times, now = np.empty(count, np.uint32), np.empty(count), np.empty(count)
     chance, pause, work, found = np.empty(count), np.empty(count), work_space(size), 0
     elapsed.fill(motion.step)
     for index in range(done * motion.substeps, (done + len(out)) * motion.substeps):
-        end = (index + 1) * motion.step
+        end, ends = (index + 1) * motion.step, out[index // motion.substeps - done]
         for j in range(size):
             for slot in range(found):
                 elapsed[j, busy[slot]] = motion.step
         if motion.coupled:
-            propagate(motion.propagator, levels, flowed)
+            propagate(motion.propagator, states, ends, column)
         for path in range(count):
             flags[path] = due[path] <= end
         going = found = simd.list_flagged(flags, busy)
@@ -197,16 +164,18 @@ def _advance(
             if motion.coupled:
                 for slot in range(going):
                     times[slot] = due[live[slot]] - now[live[slot]]
-                apply_flow(flow, levels, live[:going], times, work)
+                apply_flow(flow, states, live[:going], times, work)
             for slot in range(going):
-                chance[slot], pause[slot] = event_draws(key, first + live[slot], seen[live[slot]])
+                counts[slot] = seen[live[slot]]
+            for slot in range(going):
+                chance[slot], pause[slot] = event_draws(key, first + live[slot], counts[slot])
             unfinished = 0
             for slot in range(going):
                 i = live[slot]
                 resets, regimes[i], wait = happen(table, regimes[i], (chance[slot], pause[slot]))
                 for j in range(size):
                     if resets >> j & 1:
-                        levels[j, i], elapsed[j, i] = motion.reset_levels[j], end - due[i]
+                        states[j, i], elapsed[j, i] = motion.reset_states[j], end - due[i]
                 now[i], due[i], seen[i] = due[i], due[i] + wait, seen[i] + 1
                 live[unfinished] = i
                 unfinished += due[i] <= end
@@ -214,41 +183,25 @@ def _advance(
         if motion.coupled:
             for slot in range(found):
                 times[slot] = end - now[busy[slot]]
-            apply_flow(flow, levels, busy[:found], times, work)
+            apply_flow(flow, states, busy[:found], times, work)
             for j in range(size):
                 for slot in range(found):
-                    flowed[j, busy[slot]] = levels[j, busy[slot]]
+                    ends[j, column + busy[slot]] = states[j, busy[slot]]
         for j in range(size):
-            row = levels[j]
-            if motion.coupled:
-                _copy(flowed[j], row)
-            shocks = draws.subkey(key, 1 + index * size + j)
+            row, shocks = ends[j, column : column + count], draws.subkey(key, 1 + index * size + j)
             sigma, noise = motion.volatility[j], motion.noise[j]
-            grow(row, elapsed[j], motion.growth[j], sigma, noise, shocks, first)
-            if (index + 1) % motion.substeps == 0:
-                _copy(row, out[index // motion.substeps - done, j, column:])
+            if not motion.coupled:
+                grow(states[j], elapsed[j], motion.growth[j], sigma, noise, shocks, first)
+                _copy(states[j], row)
+                continue
+            if noise:
+                wide.take_logs(row)
+                grow(row, elapsed[j], 0.0, sigma, noise, shocks, first)
+                wide.widen(row)
+            _copy(row, states[j])
 
 
 @simd.inlined
 def _copy(source: Floats, target: Floats) -> None:
     for i in range(len(source)):
         target[i] = source[i]
-
-
-@kernel
-def _list_resets(
-    table: EventTable, key: Key, regimes: Regimes, due: Floats, horizon: float, rows: Floats
-) -> int:
-    """Count the resets, and write as many as `rows` has room for."""
-    count = 0
-    for path in range(len(due)):
-        regime, time, seen = regimes[path], due[path], 0
-        while time <= horizon:
-            resets, regime, wait = happen(table, regime, event_draws(key, path, seen))
-            coordinate = 0
-            while resets:
-                if resets & 1 and count < len(rows):
-                    rows[count, 0], rows[count, 1], rows[count, 2] = path, time, coordinate
-                count, coordinate, resets = count + (resets & 1), coordinate + 1, resets >> 1
-            time, seen = time + wait, seen + 1
-    return count

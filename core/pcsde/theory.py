@@ -1,4 +1,4 @@
-"""What is known of a model's stationary law without simulating it."""
+"""A model's stationary law at given points, as far as it is known in closed form."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,24 +8,9 @@ import numpy as np
 from core.arrays import Floats
 from core.errors import InvalidInput
 from core.pcsde.model import ZERO_LEVEL, Model, to_levels
-from core.pcsde.moments import Moments, moments
+from core.words import counted
 
 Points = Sequence[Sequence[float]]
-
-
-@dataclass(frozen=True)
-class Tails:
-    tail_exponents: list[float | None]
-    """For each coordinate, the a in P(X > x) ~ x^−a. Null where there is no power tail."""
-    lower_tail_exponent: float | None
-    """For one coordinate, the b in P(X < x) ~ x^b near zero. Null for pairs, or with none."""
-    joint_exponent: float | None
-    """The exponent of P(X₁ > x, X₂ > x). Null where no closed form is known."""
-    tail_dependence: list[float | None] | None
-    """The limits of P(X₂ > x | X₁ > x) and P(X₁ > x | X₂ > x). Null for one coordinate; an
-    entry is null if the coordinate that is given has no power tail."""
-    mass_at_zero: list[float]
-    """For each coordinate, the chance that it is exactly zero."""
 
 
 @dataclass(frozen=True)
@@ -44,55 +29,30 @@ class Density:
     """Each coordinate's own density there. Null at zero and below, or with no closed form."""
 
 
-@dataclass(frozen=True)
-class Theory(Tails):
-    survival: list[Survival]
-    densities: list[Density]
-    moments: Moments
-
-
-def theory(model: Model, *, at: Points = ()) -> Theory:
-    known = tails(model)
-    points = as_points(model, at)
-    chances = survival_at(model, points)
-    return Theory(
-        **vars(known),
-        survival=[Survival(*pair) for pair in zip(points.tolist(), chances, strict=True)],
-        densities=[Density(point, _densities(model, point)) for point in points.tolist()],
-        moments=moments(model.process, model.tail_exponents()),
-    )
-
-
-def tails(model: Model) -> Tails:
-    model.require_stationary()
-    margins, exponents = model.margins(), model.tail_exponents()
-    dependence = model.tail_dependence()
-    return Tails(
-        list(exponents),
-        model.lower_tail_exponent(),
-        model.joint_exponent(),
-        None if dependence is None else list(dependence),
-        [margin.mass_at_zero for margin in margins] or [0.0] * len(exponents),
-    )
-
-
 def as_points(model: Model, at: Points) -> Floats:
     dimension = model.process.dimension
     for index, point in enumerate(at):
         if len(point) != dimension:
             raise InvalidInput(
-                f"Point {index} has {len(point)} threshold(s), but the model has {dimension} "
-                "coordinate(s). Give one for each; −1 leaves a coordinate free.",
+                f"Point {index} has {counted(len(point), 'threshold')}, but the model has "
+                f"{counted(dimension, 'coordinate')}. Give one for each; −1 leaves one free.",
                 field="at",
             )
     return np.array(at, dtype=np.float64).reshape(len(at), dimension)
 
 
-def survival_at(model: Model, points: Floats) -> list[float | None]:
+def survival_at(model: Model, at: Points) -> list[Survival]:
+    points = as_points(model, at)
     # One point at a time, since an integral's nodes are placed for the thresholds it is given.
-    levels = to_levels(points, model.process.unit)
-    chances = (model.survival(*point[:, None]) for point in levels)
-    return [None if chance is None else float(np.clip(chance[0], 0, 1)) for chance in chances]
+    chances = (model.survival(*point[:, None]) for point in to_levels(points, model.process.unit))
+    return [
+        Survival(point, None if chance is None else float(np.clip(chance[0], 0, 1)))
+        for point, chance in zip(points.tolist(), chances, strict=True)
+    ]
+
+
+def densities_at(model: Model, at: Points) -> list[Density]:
+    return [Density(point, _densities(model, point)) for point in as_points(model, at).tolist()]
 
 
 def conditional_theory(model: Model, given: int, levels: Floats) -> Floats | None:

@@ -15,7 +15,7 @@ def drawn():
         for i in range(out.shape[1]):
             own = draws.subkey(key, i)
             out[0, i], out[1, i] = draws.uniform(own, 0), draws.exponential(own, 1)
-            out[2, i], out[3, i] = draws.normal(own, 2), draws.coin(own, 0)
+            out[2, i], out[3, i] = draws.arcsine(own, 2), draws.coin(own, 0)
 
     fill(draws.root_key(1, "test"), out := np.empty((4, COUNT)))
     return out
@@ -31,9 +31,14 @@ def test_against_splitmix64_in_plain_integers():
 
 
 def test_laws(drawn):
-    for row, law in zip(drawn, ["uniform", "expon", "norm"], strict=False):
-        assert stats.kstest(row, law).pvalue > 1e-3
+    for row, law in zip(drawn, [stats.uniform, stats.expon, stats.arcsine(-1, 2)], strict=False):
+        assert stats.kstest(row, law.cdf).pvalue > 1e-3
     assert stats.binomtest(int(drawn[3].sum()), COUNT).pvalue > 1e-3
+
+
+def test_a_run_of_exponentials_is_the_single_draws():
+    draws.fill_exponential(3.0, key := np.uint64(7), 5, out := np.empty(40))
+    assert out == pytest.approx([3 * draws.exponential(key, 5 + i) for i in range(40)], rel=1e-15)
 
 
 def test_no_correlation_within_or_between_neighbouring_keys(drawn):

@@ -39,8 +39,8 @@ def test_ends_of_the_range():
     assert simd.exp(math.inf) == close_to(math.exp(709))
 
 
-@given(st.lists(st.booleans(), max_size=100))
+@given(st.lists(st.booleans(), max_size=300))
 def test_list_flagged_against_numpy(values):
     flags, out = simd.flag_space(len(values))
     flags[: len(values)] = values
-    assert np.array_equal(out[: simd.list_flagged(flags, out)], np.flatnonzero(values))
+    assert sorted(out[: simd.list_flagged(flags, out)]) == list(np.flatnonzero(values))

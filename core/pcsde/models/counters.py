@@ -149,7 +149,10 @@ class OnOff(_Switched):
     def margins(self) -> tuple[PowerMixture, ...]:
         if stuck := self._stuck():
             return stuck.margins()
-        return tuple(PowerMixture(self._wait(rate).terms(self._shares)) for rate in self.rates)
+        return tuple(
+            PowerMixture([(float(v.sum()), a) for v, a in self._wait(rate).modes(self._shares)])
+            for rate in self.rates
+        )
 
     def joint_exponent(self) -> float:
         stuck = self._stuck()
@@ -162,9 +165,17 @@ class OnOff(_Switched):
         if stuck := self._stuck():
             return stuck.survival(*levels)
         x, y = (np.maximum(level, 0) for level in levels)
-        both = np.array(self._shares) @ self._wait(sum(self.rates)).passage(np.minimum(x, y))
-        first, second = (self._wait(rate).passage(abs(x - y)).sum(axis=-1) for rate in self.rates)
-        return np.asarray(np.sum(both * np.where((x >= y)[..., None], first, second), axis=-1))
+        both, apart = np.minimum(x, y), abs(x - y)
+        modes = self._wait(sum(self.rates)).modes(self._shares)
+        first, second = (
+            sum(
+                ends.sum() * np.exp(-a * both - b * apart)
+                for states, a in modes
+                for ends, b in alone.modes(states)
+            )
+            for alone in map(self._wait, self.rates)
+        )
+        return np.where(x >= y, first, second)
 
     def _cases(self) -> Iterator[Case]:
         """Looking back: the wait for a reset of either, and then for that of the other."""
@@ -200,16 +211,12 @@ class _Wait:
         self.determinant = resets[OFF] * on + resets[ON] * switches[OFF]
         self.slow = self.determinant / self.fast
         matrix = np.array([[off, -switches[OFF]], [-switches[ON], on]])
-        self.slow_projection = (self.fast * np.eye(2) - matrix) / self.gap
+        self._slow_projection = (self.fast * np.eye(2) - matrix) / self.gap
 
-    def passage(self, time: Floats) -> Floats:
-        """exp(−A·time): the chance of going from state to state with no reset on the way."""
-        slow, fast = (np.exp(-rate * time)[..., None, None] for rate in (self.slow, self.fast))
-        return np.asarray((slow - fast) * self.slow_projection + fast * np.eye(2))
-
-    def terms(self, start: Pair) -> list[Term]:
-        weight = float(np.sum(np.array(start) @ self.slow_projection))
-        return [(weight, self.slow), (1 - weight, self.fast)]
+    def modes(self, start: Pair | Floats) -> list[tuple[Floats, float]]:
+        """start·exp(−A·t), the chance of each state with no reset on the way, as Σ v·e^−at."""
+        slow = start @ self._slow_projection
+        return [(slow, self.slow), (start - slow, self.fast)]
 
     def endings(self, start: int) -> Iterator[tuple[float, int, Pair]]:
         """Each way to end: its chance, the state, and the means of two exponentials to add.

@@ -20,11 +20,10 @@ from core.errors import InvalidInput
 from core.jit import kernel
 from core.pcsde import quadrature
 from core.pcsde.growth import NEGLIGIBLE
-from core.pcsde.model import Limits, Margin, Model, Pair, Sampler
+from core.pcsde.model import ROUNDING, Limits, Margin, Model, Pair, Sampler
 from core.pcsde.models.counters import SharedCounter
 from core.pcsde.process import Event, Process
 
-_ROUNDING = 53 * math.log(2)
 _REGROWTH = -math.log(1e-12)
 # Nearer to zero than this, the sign of the drift is lost in rounding.
 _CRITICAL = 1e-9
@@ -141,7 +140,7 @@ class Coupled(Model):
         That takes a remainder below rounding, and also (remainder/sum)^a < 1e-12, which is about
         the chance that it grows back. A strongly fed coordinate needs a margin beyond that.
         """
-        depth = max(_ROUNDING, _REGROWTH / self._exponent)
+        depth = max(ROUNDING, _REGROWTH / self._exponent)
         depth += math.log1p(max(self.coupling) / self.rate)
         coupling = float(self.coupling[0]), float(self.coupling[1])
         fill = partial(_fill, 0.5 / self.rate, max(self._beta, NEGLIGIBLE), coupling, depth)

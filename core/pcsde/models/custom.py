@@ -1,7 +1,7 @@
 """Any process, given as data. It has samples and paths, but no closed forms."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -9,20 +9,17 @@ import numpy as np
 from core import draws
 from core.arrays import Floats, Ints
 from core.draws import Key
-from core.errors import InvalidInput
-from core.execution import report
 from core.jit import kernel
 from core.parallel import slices
+from core.pcsde import wide
+from core.pcsde.events import begin, event_draws, happen
+from core.pcsde.flow import Flow, apply_flow, work_space
+from core.pcsde.forgetting import pilot, refuse_plain_growth
 from core.pcsde.growth import grow
-from core.pcsde.model import Model, Sampler
+from core.pcsde.model import ROUNDING, Model, Sampler
 from core.pcsde.process import EventTable, Process
-from core.pcsde.simulator import Simulator, begin, event_draws, happen
+from core.pcsde.simulator import Simulator, longest_step
 
-# A pilot path has forgotten its start once that has shrunk by this level, 1e-12.
-_FORGOTTEN = -27.6
-_PILOT_SECONDS = 10.0
-_PILOT_GRID = 16
-_PILOT_PATHS = 256
 _BLOCK = 2048
 
 
@@ -34,69 +31,46 @@ class Custom(Model):
     def process(self) -> Process:
         return self.description
 
-    def _mean_ages(self) -> Sequence[float]:
-        """For each coordinate, the mean time since its last reset."""
+    def require_stationary(self) -> None:
+        super().require_stationary()
+        if self.process.coupled:
+            refuse_plain_growth(self.process)
+
+    def _age(self) -> float:
+        """The mean time since the last reset, of the coordinate for which it is longest."""
         process = self.process
         law = process.regime_law
         seen = np.ix_(law > 0, law > 0)
-        return [
+        return max(
             float(np.sum(np.linalg.solve(leaving[seen].T, law[law > 0])))
             for i in range(process.dimension)
             for leaving in [np.diag(process.total_rates) - process.rates(sparing=[i])]
-        ]
+        )
 
     def sample_seconds(self) -> float:
-        process, age = self.process, max(self._mean_ages())
+        process, age = self.process, self._age()
         if process.coupled:
-            return Simulator(process, 100 * age).seconds
+            return Simulator(process, 50 * age * process.dimension).seconds
         events = 2 * age * float(np.sum(process.regime_law * process.total_rates))
         return (5e-9 + 1e-9 * process.dimension) * events + 2e-9 * float(process.noise.sum())
 
     def sampler(self) -> Sampler:
-        process = self.process
-        if process.coupled:
-            burn_in = self._burn_in()
-            simulator = Simulator(process, burn_in)
-            return Sampler(partial(_run_in, simulator), simulator.seconds, burn_in, simulator.step)
-        fill = partial(
-            _fill,
-            process.reversed().table,
-            np.cumsum(process.regime_law)[:-1],
-            np.log(process.reset_to),
-            np.diag(process.drift).copy(),
-            process.volatility,
-            process.noise,
-        )
-        return Sampler(fill, self.sample_seconds())
+        """Where a pilot is needed, what happens in 1 of its 256 paths sets the scale.
 
-    def _burn_in(self) -> float:
-        """Four times as long as it takes 256 pilot paths all to forget their start.
-
-        What is left of the start follows the same process with resets to zero. The chance of
-        remembering falls exponentially, so from about 1/256 it reaches about 1e-10.
+        To outlast it or outgrow it k times over then has a chance of about 256^−k.
         """
-        process = self.process
-        echo = replace(process, reset_to=np.zeros(process.dimension))
-        key, start = draws.root_key(0, "pilot"), np.log(process.reset_to)
-        floor = start.min() + _FORGOTTEN
-        horizon = max(self._mean_ages())
-        while True:
-            simulator = Simulator(echo, horizon / _PILOT_GRID)
-            if simulator.seconds * _PILOT_GRID * _PILOT_PATHS > _PILOT_SECONDS:
-                raise InvalidInput(
-                    "No stationary law was found: pilot paths had not forgotten their start by "
-                    f"time {horizon / 2:.3g}. Either the coupling outgrows the resets, or it "
-                    "nearly does. Raise the rates or `step`, or follow the model with pcsde.paths.",
-                    field="model",
-                )
-            bundle = simulator.start(key, range(_PILOT_PATHS), start, process.regime_law)
-            levels = np.empty((1, process.dimension, _PILOT_PATHS))
-            for done in range(_PILOT_GRID):
-                report(0.0)
-                simulator.advance(key, bundle, done, levels, 0)
-                if levels.max() < floor:
-                    return 4 * (done + 1) * simulator.interval
-            horizon *= 2
+        process, reset_levels = self.process, np.log(self.process.reset_to)
+        walk = process.reversed().table, np.cumsum(process.regime_law)[:-1], reset_levels
+        if not process.coupled:
+            motion = np.diag(process.drift).copy(), process.volatility, process.noise
+            return Sampler(partial(_fill, *walk, *motion), self.sample_seconds())
+        time, rise = pilot(process, self._age())
+        if longest_step(process):
+            simulator = Simulator(process, 4 * time)
+            return Sampler(partial(_run_in, simulator), simulator.seconds, 4 * time, simulator.step)
+        depth = ROUNDING + math.log(process.dimension) + 6 * rise
+        fill = partial(_fill_coupled, *walk, Flow.of(process.drift.T), depth)
+        return Sampler(fill, Simulator(process, time * process.dimension).seconds)
 
 
 def _run_in(simulator: Simulator, key: Key, first: int, out: Floats) -> None:
@@ -105,6 +79,7 @@ def _run_in(simulator: Simulator, key: Key, first: int, out: Floats) -> None:
         paths = range(first + run.start, first + run.stop)
         bundle = simulator.start(key, paths, np.log(process.reset_to), process.regime_law)
         simulator.advance(key, bundle, 0, out[None], run.start)
+    simulator.take_logs(out)
 
 
 @kernel
@@ -155,3 +130,52 @@ def _fill(
             levels.fill(reset_levels[j])
             shocks = draws.subkey(key, 1 + j)
             grow(levels, ages[j], growth[j], volatility[j], noise[j], shocks, first + start)
+
+
+@kernel
+def _fill_coupled(
+    backwards: EventTable,
+    regime_bounds: Floats,
+    reset_levels: Floats,
+    transposed: Flow,
+    depth: float,
+    key: Key,
+    first: int,
+    out: Floats,
+) -> None:
+    """Looking back, a coordinate is a sum so far, plus weights times the state before.
+
+    The weights move by the transposed flow, and a reset moves its coordinates' terms into the sum.
+    That ends when all weights are zero, or `depth` levels below it. Both are wide floats.
+    """
+    size, resets_to, work = len(out), reset_levels.copy(), work_space(len(out))
+    weights, wait = np.empty((size, _BLOCK)), np.empty(_BLOCK)
+    regime, live = np.empty(_BLOCK, np.uint8), np.empty(_BLOCK, np.uint32)
+    chance, pause = np.empty(_BLOCK), np.empty(_BLOCK)
+    wide.widen(resets_to)
+    for start in range(0, out.shape[1], _BLOCK):
+        for own in range(size):
+            sums = out[own, start : start + _BLOCK]
+            begin(backwards, regime_bounds, key, first + start, regime[: len(sums)], wait)
+            for i in range(len(sums)):
+                live[i], sums[i] = i, -np.inf
+                for j in range(size):
+                    weights[j, i] = 0.0 if j == own else -np.inf
+            going, seen = len(sums), 0
+            while going:
+                apply_flow(transposed, weights, live[:going], wait, work)
+                for slot in range(going):
+                    chance[slot], pause[slot] = event_draws(key, first + start + live[slot], seen)
+                unfinished = 0
+                for slot in range(going):
+                    i, drawn, left = live[slot], (chance[slot], pause[slot]), -np.inf
+                    resets, regime[i], wait[unfinished] = happen(backwards, regime[i], drawn)
+                    for j in range(size):
+                        if resets >> j & 1:
+                            sums[i] = wide.add(sums[i], wide.split(resets_to[j]), weights[j, i])
+                            weights[j, i] = -np.inf
+                        left = max(left, weights[j, i] + resets_to[j])
+                    live[unfinished] = i
+                    unfinished += left > sums[i] - depth / math.log(2)
+                going, seen = unfinished, seen + 1
+            wide.take_logs(sums)

@@ -15,7 +15,8 @@ from core.arrays import Floats, Ints
 from core.draws import Key
 from core.jit import kernel
 from core.pcsde import quadrature
-from core.pcsde.growth import NEGLIGIBLE, compound_density, compound_survival, grow
+from core.pcsde.compound import compound_density, compound_survival
+from core.pcsde.growth import NEGLIGIBLE, grow
 from core.pcsde.model import TIE, ZERO_LEVEL, Limits, Margin, Model, Pair, Sampler
 from core.pcsde.models.single import GbmReset
 from core.pcsde.process import Event, Noise, Process
@@ -48,7 +49,7 @@ def _ages(coordinates: Sequence[_Coordinate], levels: Sequence[Floats]) -> tuple
 def _survival(coordinates: Sequence[_Coordinate], levels: Sequence[Floats]) -> Floats:
     ages, weights = _ages(coordinates, levels)
     given = [c.survival_given(ages, y[..., None]) for c, y in zip(coordinates, levels, strict=True)]
-    return np.asarray(np.einsum("...t," * len(given) + "t->...", *given, weights))
+    return np.asarray(np.vecdot(given[0], math.prod(given[1:], start=weights)))
 
 
 class _Gbm(GbmReset):
@@ -209,8 +210,7 @@ def _fill(
     ages, age_key = np.empty(_BLOCK), draws.subkey(key, 2)
     for start in range(0, out.shape[1], _BLOCK):
         stop = min(start + _BLOCK, out.shape[1])
-        for i in range(stop - start):
-            ages[i] = draws.exponential(age_key, first + start + i) * (1 / rate)
+        draws.fill_exponential(1 / rate, age_key, first + start, ages[: stop - start])
         for j in range(len(out)):
             levels = out[j, start:stop]
             levels.fill(0.0)

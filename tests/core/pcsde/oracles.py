@@ -41,6 +41,19 @@ EDGES = {
     "one silent root": SharedSqrt((1, 0.5), (0, 2), 2, x0=3),
     "roots without growth": SharedSqrt((0, -1), (1, 0.5), 1),
 }
+THREE = np.array([[-40, 2, 0], [0.5, 1, 0], [0, 3, -1]])
+
+
+def replayed(process, start, times, resets):
+    """The values at `times`, by matrix exponentials from each reset to the next."""
+    state, now, values = np.array(start, float), 0.0, []
+    for time, coordinate in sorted([*resets, *((time, -1) for time in times)]):
+        state, now = linalg.expm(process.drift * (time - now)) @ state, time
+        if coordinate < 0:
+            values.append(state.copy())
+        else:
+            state[coordinate] = process.reset_to[coordinate]
+    return np.array(values)
 
 
 def levels_of(model, samples=50_000, seed=1):

@@ -77,6 +77,13 @@ def test_data_from_none_of_the_models_fit_poorly():
     assert {found.verdict for found in fits} == {"poor"}
 
 
+def test_more_rows_do_not_narrow_the_intervals_of_a_wrong_model():
+    data = np.random.default_rng(1).lognormal(size=(2_000_000, 1))
+    few, many = (fit(data[:rows], models=["gbm_reset"]).fits[0] for rows in (20_000, None))
+    assert "good" not in (few.verdict, many.verdict)
+    assert np.ptp(many.intervals["volatility"]) > np.ptp(few.intervals["volatility"]) / 2
+
+
 @pytest.mark.parametrize("pile", [0, 2])
 def test_a_pile_at_the_bottom_is_not_explained_away(pile):
     data = sample(MODELS["reset"], 5000)

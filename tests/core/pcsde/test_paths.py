@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import linalg
 
 from benchmarks import pcsde_numpy
 from core.execution import Execution, executing
@@ -16,21 +15,7 @@ from core.pcsde.paths import simulate_paths
 from core.pcsde.process import Event, Process
 from core.pcsde.selection import select_ranks
 from core.pcsde.simulator import Simulator
-from tests.core.pcsde.oracles import MODELS, assert_same_law
-
-THREE = np.array([[-40, 2, 0], [0.5, 1, 0], [0, 3, -1]])
-
-
-def replayed(process, start, times, resets):
-    """The values at `times`, by matrix exponentials from each reset to the next."""
-    state, now, values = np.array(start, float), 0.0, []
-    for time, coordinate in sorted([*resets, *((time, -1) for time in times)]):
-        state, now = linalg.expm(process.drift * (time - now)) @ state, time
-        if coordinate < 0:
-            values.append(state.copy())
-        else:
-            state[coordinate] = process.reset_to[coordinate]
-    return np.array(values)
+from tests.core.pcsde.oracles import MODELS, THREE, assert_same_law, replayed
 
 
 @pytest.mark.parametrize(
@@ -120,7 +105,7 @@ def test_selection_against_sorting(length, tied, dead, seed):
     rows[rng.random(rows.shape) < tied] = 0.25
     rows[rng.random(rows.shape) < dead] = -np.inf
     ranks, found = rng.integers(length, size=9), np.empty((3, 9))
-    select_ranks(rows, ranks, found)
+    select_ranks(rows, ranks, found, 1)
     assert np.array_equal(found, np.sort(rows)[:, ranks])
 
 
@@ -128,5 +113,5 @@ def test_selection_in_long_rows_whose_sample_misleads():
     rows = np.random.default_rng(1).normal(size=(2, 150_001))
     rows[1, ::16] = 5.0
     ranks, found = np.array([0, 1, 70_000, 140_000, 150_000]), np.empty((2, 5))
-    select_ranks(rows, ranks, found)
+    select_ranks(rows, ranks, found, 1)
     assert np.array_equal(found, np.sort(rows)[:, ranks])

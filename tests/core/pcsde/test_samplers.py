@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from benchmarks import pcsde_numpy
+from core.draws import root_key
 from core.errors import InvalidInput
-from core.pcsde.models import custom
+from core.pcsde import forgetting
 from core.pcsde.models.counters import OnOff
 from core.pcsde.models.coupled import Coupled
 from core.pcsde.models.custom import Custom
@@ -15,8 +16,8 @@ from core.pcsde.models.single import Reset
 from core.pcsde.paths import simulate_paths
 from core.pcsde.process import Event, Noise, Process
 from core.pcsde.simulate import simulate
-from core.pcsde.theory import tails
-from tests.core.pcsde.oracles import EDGES, MODELS, assert_same_law, levels_of
+from core.pcsde.simulator import Simulator
+from tests.core.pcsde.oracles import EDGES, MODELS, THREE, assert_same_law, levels_of, replayed
 
 ALL = MODELS | EDGES
 
@@ -39,7 +40,7 @@ def test_against_closed_forms(name):
     at = [point[: model.process.dimension] for point in points]
     drawn = simulate(model, samples=samples, seed=1, at=at, keep=0)
     pairs = [(found.probability, found.theory) for found in drawn.survival]
-    for share, chance in [*pairs, *zip(drawn.mass_at_zero, tails(model).mass_at_zero, strict=True)]:
+    for share, chance in [*pairs, *zip(drawn.mass_at_zero, model.mass_at_zero(), strict=True)]:
         assert abs(share - chance) <= 4 * math.sqrt(chance * (1 - chance) / samples) + 1e-9
 
 
@@ -51,8 +52,7 @@ def test_against_long_runs_of_the_path_simulator(name):
 @pytest.mark.parametrize("name", ALL)
 def test_against_the_same_model_as_custom(name):
     model = ALL[name]
-    samples = 4000 if model.process.coupled else 20_000
-    assert_same_law(levels_of(model, 20_000), levels_of(Custom(model.process), samples, seed=2))
+    assert_same_law(levels_of(model, 20_000), levels_of(Custom(model.process), 20_000, seed=2))
 
 
 def test_regimes_that_look_different_backwards():
@@ -106,7 +106,70 @@ def test_noise_with_coupling_states_its_step_and_keeps_the_mean():
     assert np.exp(drawn.kept).mean(axis=1) == pytest.approx([6 / 4.5] * 2, abs=0.04)
 
 
-def test_custom_coupling_that_outgrows_its_resets(monkeypatch):
-    monkeypatch.setattr(custom, "_PILOT_SECONDS", 0.1)
+CYCLE = [Event(3, [0], 0, 1), Event(2, [1], 1, 2), Event(4, [2], 2, 0), Event(1, [0, 2], 1, 1)]
+
+
+@pytest.mark.parametrize(
+    "process",
+    [
+        Coupled(1, (0.3, 0.6)).process,
+        Process.of([1, 2, 3], THREE, [Event(1, [0, 2]), Event(2, [1])]),
+        Process.of([1, 1e-9, 1e9], np.roll(np.eye(3), 1, axis=0), CYCLE, regimes=3),
+    ],
+)
+def test_a_coupled_sample_is_the_end_of_its_whole_history(process):
+    drawn, horizon = simulate(Custom(process), samples=3, seed=1), 400
+    past = Simulator(process.reversed(), 1)
+    path, age, coordinate = past.resets(root_key(1, "samples"), 3, process.regime_law, horizon).T
+    assert drawn.burn_in is drawn.step is None
+    for i, levels in enumerate(drawn.kept.T):
+        resets = zip(horizon - age[path == i], coordinate[path == i].astype(int), strict=True)
+        (expected,) = replayed(process, process.reset_to, [horizon], resets)
+        assert np.exp(levels) == pytest.approx(expected, rel=1e-11)
+
+
+def test_custom_coupling_near_its_boundary():
+    model = Coupled(1, (0.85, 0.85))
+    assert_same_law(levels_of(model, 5000), levels_of(Custom(model.process), 1000, seed=2))
+
+
+def test_the_pilot_sees_a_rare_regime():
+    # For a millionth of the time, in spells of mean length 100, nothing is reset.
+    events = [Event(3, [0]), Event(3, [1]), Event(1e-8, [], 0, 1), Event(0.01, [], 1, 0)]
+    process = Process.of(1, np.array([[1, 0.2], [0.2, 1]]), events, regimes=2)
+    time, rise = forgetting.pilot(process, 1)
+    assert min(time, rise / 1.2) > 100 * math.log(256) / 2
+
+
+def mean_field(size, coupling, *events):
+    drift = np.full((size, size), coupling / (size - 1))
+    np.fill_diagonal(drift, 1)
+    return Process.of(1, drift, [*(Event(1, [i]) for i in range(size)), *events])
+
+
+@pytest.mark.parametrize("process", [mean_field(2, 1.2), mean_field(3, 1), mean_field(16, 1)])
+def test_plain_growth_is_refused_without_sampling(process):
+    with pytest.raises(InvalidInput, match="outgrows the resets"):
+        Custom(process).require_stationary()
+    # Over a long run the paths do explode.
+    assert np.median(long_run(process, paths=20, horizon=400)) > 20
+
+
+@pytest.mark.parametrize(
+    "process",
+    [
+        mean_field(2, 0.999),
+        mean_field(2, 5, Event(0.1, [0, 1])),
+        mean_field(2, 5, Event(1e-5, [0, 1])),
+        Coupled(1e-3, (1e3, 0)).process,
+        replace(mean_field(2, 1.2), noise=np.ones(2, int), volatility=np.full(2, 2.0)),
+    ],
+)
+def test_no_stationary_model_is_refused(process):
+    assert Custom(process).require_stationary() is None
+
+
+def test_the_pilot_gives_up_on_slow_growth(monkeypatch):
+    monkeypatch.setattr(forgetting, "_PILOT_SECONDS", 0.1)
     with pytest.raises(InvalidInput, match="No stationary law was found"):
-        levels_of(Custom(Coupled(1, (1.5, 1.5)).process))
+        levels_of(Custom(mean_field(2, 1.01)))

@@ -35,13 +35,13 @@ def test_summary_against_the_samples_themselves(name):
     for i, row in enumerate(values):
         assert drawn.mass_at_zero[i] == np.mean(row == 0)
         for found in (q for q in drawn.quantiles if q.coordinate == f"x{i + 1}"):
-            exact = np.quantile(row, found.probability, method="inverted_cdf")
+            exact = np.quantile(row, found.quantile, method="inverted_cdf")
             assert found.value == pytest.approx(exact, rel=10**found.log10_error - 1, abs=0)
         hill = drawn.tail_estimates[i]
         excess = np.log(row[row > 10**hill.log10_threshold] / 10**hill.log10_threshold)
-        assert hill.n == len(excess)
+        assert hill.n_tail == len(excess)
         assert hill.tail_exponent == pytest.approx(1 / excess.mean(), rel=1e-3)
-    for found in drawn.dependence:
+    for found in drawn.conditional:
         above = values > found.threshold
         assert found.probability == above.all(axis=0).sum() / above[int(found.given[1]) - 1].sum()
 

@@ -5,14 +5,17 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 from core.errors import InvalidInput
+from core.pcsde.compound import compound_survival
 from core.pcsde.models.counters import OnOff, OnOffReset, SharedCounter
 from core.pcsde.models.coupled import Coupled
 from core.pcsde.models.diffusions import SharedGbm, SharedSqrt
 from core.pcsde.models.single import GbmReset, Reset
+from core.pcsde.moments import moments
 from core.pcsde.sweep import sweep
-from core.pcsde.theory import conditional_theory, tails, theory
+from core.pcsde.theory import conditional_theory, densities_at, survival_at
 from tests.core.pcsde import oracles
 from tests.core.pcsde.oracles import EDGES, MODELS, levels_of
 
@@ -20,20 +23,30 @@ rates = st.floats(1e-3, 1e2)
 
 
 def survival(model, *point):
-    return theory(model, at=[point]).survival[0].probability
+    return survival_at(model, [point])[0].probability
 
 
 def test_pareto():
-    found = theory(Reset(0.5, 1.5, x0=2), at=[[4], [1], [0], [-1]])
-    assert [s.probability for s in found.survival] == pytest.approx([1 / 8, 1, 1, 1])
-    assert [d.marginal[0] for d in found.densities] == pytest.approx([3 / 32, 0, None, None])
-    assert found.moments.mean + found.moments.variance == pytest.approx([3, 3])
+    model, at = Reset(0.5, 1.5, x0=2), [[4], [1], [0], [-1]]
+    assert [s.probability for s in survival_at(model, at)] == pytest.approx([1 / 8, 1, 1, 1])
+    densities = [d.marginal[0] for d in densities_at(model, at)]
+    assert densities == pytest.approx([3 / 32, 0, None, None])
+    assert moments(model).mean + moments(model).variance == pytest.approx([3, 3])
 
 
 def test_without_growth_there_is_no_power_tail():
-    assert tails(Reset(0, 1)).tail_exponents == tails(Reset(-1, 2)).tail_exponents == [None]
+    assert Reset(0, 1).tail_exponents() == Reset(-1, 2).tail_exponents() == (None,)
     assert [survival(Reset(0, 1), x) for x in (0.5, 1)] == [1, 0]
     assert [survival(Reset(-1, 2), x) for x in (0.5, 1)] == pytest.approx([0.75, 0])
+
+
+def test_compound_survival_against_its_defining_sum():
+    counts, thresholds = [0, 1e-30, 0.3, 1, 1.45, 40, 200], [0, 1e-30, 0.5, 1, 3, 41, 188]
+    found = compound_survival(np.c_[counts], np.array(thresholds, float))
+    for (i, j), chance in np.ndenumerate(found):
+        k, mu, x = np.arange(1, 600), counts[i], thresholds[j]
+        expected = np.sum(stats.poisson.pmf(k, mu) * stats.gamma.sf(x, k))
+        assert chance == pytest.approx(expected, rel=1e-11, abs=1e-190)
 
 
 @given(rates, rates, rates, rates, rates, st.floats(1, 5), st.floats(1, 5))
@@ -65,23 +78,23 @@ def test_shared_gbm_has_double_pareto_margins(growth, volatility, rate, level):
 
 @pytest.mark.parametrize(("rate", "beta"), [(2, 0.2), (1, 0.98), (0.3, 0.01), (30, 4), (9, 0.001)])
 def test_coupled_against_the_beta_and_hypergeometric_functions(rate, beta):
-    found = tails(Coupled(rate, (beta, beta)))
+    found = Coupled(rate, (beta, beta))
     with mpmath.workdps(30):
-        a = mpmath.mpf(found.tail_exponents[0])
+        a = mpmath.mpf(found.tail_exponents()[0])
         c = (2 * rate - a * (1 + beta)) / (2 * beta)
         v = rate / beta * 2**-a * mpmath.beta(c, a + 1)
         w = rate / beta * mpmath.hyp2f1(-a, 1, c + 1, 0.5) / c
     assert 0.001 < a <= rate
     assert float(v + w) == pytest.approx(2, abs=1e-10)
-    assert found.tail_dependence == pytest.approx([float(v)] * 2, rel=1e-8)
+    assert found.tail_dependence() == pytest.approx([float(v)] * 2, rel=1e-8)
 
 
 def test_coupled_dependence_is_continuous_as_one_coupling_vanishes():
-    assert tails(Coupled(1, (0, 0))).tail_dependence == [0, 0]
-    edge, near = tails(Coupled(1, (0.5, 0))), tails(Coupled(1, (0.5, 1e-14)))
-    assert edge.tail_exponents == [1, 1]
-    assert edge.tail_dependence == pytest.approx([0, 0.5 * (1 - math.exp(-2))])
-    assert near.tail_dependence == pytest.approx(edge.tail_dependence, abs=1e-5)
+    assert Coupled(1, (0, 0)).tail_dependence() == (0, 0)
+    edge, near = Coupled(1, (0.5, 0)), Coupled(1, (0.5, 1e-14))
+    assert edge.tail_exponents() == (1, 1)
+    assert edge.tail_dependence() == pytest.approx([0, 0.5 * (1 - math.exp(-2))])
+    assert near.tail_dependence() == pytest.approx(edge.tail_dependence(), abs=1e-5)
 
 
 def test_one_coupling_has_the_derived_limit_in_simulation():
@@ -123,7 +136,7 @@ def test_density_is_the_slope_of_survival(name):
     model = MODELS[name]
     free = [-1] * (model.process.dimension - 1)
     slope = (survival(model, 3 - 1e-4, *free) - survival(model, 3 + 1e-4, *free)) / 2e-4
-    assert theory(model, at=[[3, *free]]).densities[0].marginal[0] == pytest.approx(slope, 1e-6)
+    assert densities_at(model, [[3, *free]])[0].marginal[0] == pytest.approx(slope, 1e-6)
 
 
 @pytest.mark.parametrize(
@@ -137,20 +150,20 @@ def test_density_is_the_slope_of_survival(name):
     ids=repr,
 )
 def test_moments_against_samples(model):
-    values, found = model.x0 * np.exp(levels_of(model, 400_000)), theory(model).moments
+    values, found = model.x0 * np.exp(levels_of(model, 400_000)), moments(model)
     assert found.mean == pytest.approx(values.mean(axis=1), rel=0.005)
     assert found.variance == pytest.approx(values.var(axis=1), rel=0.05)
     assert found.correlation == pytest.approx(np.corrcoef(values)[0, 1], abs=0.02)
 
 
 def test_a_moment_at_or_past_the_exponent_is_infinite():
-    found = theory(SharedSqrt((1, 2), (1, 1), 2)).moments
+    found = moments(SharedSqrt((1, 2), (1, 1), 2))
     assert (found.mean, found.variance) == ([pytest.approx(2), None], [None, None])
 
 
 def test_a_stuck_switch_ignores_the_other_state():
-    assert tails(EDGES["stuck off"]).tail_exponents == [2, 2]
-    assert tails(EDGES["stuck on"]).tail_exponents == [1, 2]
+    assert EDGES["stuck off"].tail_exponents() == (2, 2)
+    assert EDGES["stuck on"].tail_exponents() == (1, 2)
 
 
 @pytest.mark.parametrize(
@@ -166,7 +179,7 @@ def test_a_stuck_switch_ignores_the_other_state():
 )
 def test_no_stationary_law(model, cause):
     with pytest.raises(InvalidInput, match=cause):
-        theory(model)
+        model.require_stationary()
 
 
 def test_a_sweep_leaves_a_gap_past_the_boundary():

@@ -212,7 +212,7 @@ def test_the_chain_from_wiki_vote_by_dataset_ids(api, shared):
     pairs = {"data": {"dataset": degrees, "columns": ["in_degree", "out_degree"]}}
     assert api.run("powerlaw.dependence", pairs)["result"]["chi"] > 0
     model = api.run("pcsde.fit", pairs)["result"]["fits"][0]["model"]
-    assert api.run("pcsde.simulate", {"model": model, "samples": 1000})["result"]["samples"] == 1000
+    assert api.run("pcsde.simulate", {"model": model, "samples": 1000})["result"]["n"] == 1000
 
 
 def test_the_spike_of_the_autonomous_systems(api, shared):

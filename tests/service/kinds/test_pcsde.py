@@ -79,7 +79,7 @@ def test_simulate_keeps_the_first_samples_and_draws(api):
     job, short = (api.run("pcsde.simulate", spec | {"keep": keep}) for keep in (2000, 3))
     assert job["result"] == short["result"]
     assert api.table(short["tables"]["samples"]) == api.table(job["tables"]["samples"])[:3]
-    assert_draws_its_plots(api, job, "survival", "conditional", "density")
+    assert_draws_its_plots(api, job, "ccdf", "conditional", "density")
 
 
 def test_overflowed_samples_are_stored_and_refused_by_fits(api):
@@ -91,7 +91,7 @@ def test_overflowed_samples_are_stored_and_refused_by_fits(api):
     assert len(values) == 20_000
     assert 5 < np.isinf(values).sum() < 35
     assert "infinite" in api.finish("pcsde.fit", {"data": {"dataset": table}})["error"]["detail"]
-    assert_draws_its_plots(api, job, "survival")
+    assert_draws_its_plots(api, job, "ccdf")
 
 
 def test_theory_sweeps_a_parameter(api):
@@ -101,7 +101,7 @@ def test_theory_sweeps_a_parameter(api):
     assert [row["tail_exponent_1"] for row in rows] == pytest.approx([1, 0.389747129, None, None])
     assert [row["tail_dependence_2"] for row in rows] == pytest.approx([0, 0.7136318, None, None])
     assert_draws_its_plots(api, job, "sweep")
-    assert_draws_its_plots(api, api.run("pcsde.theory", {"model": SQRT}), "survival", "conditional")
+    assert_draws_its_plots(api, api.run("pcsde.theory", {"model": SQRT}), "ccdf", "conditional")
 
 
 def test_paths_take_a_model_with_no_stationary_law(api):
@@ -137,7 +137,7 @@ def test_a_fitted_model_goes_back_into_simulate(api):
     )
     again = api.run("pcsde.simulate", {"model": best["model"], "samples": 10})["result"]["theory"]
     assert again["tail_exponents"] == pytest.approx([2, 2], rel=0.03)
-    assert_draws_its_plots(api, job, "survival", "density")
+    assert_draws_its_plots(api, job, "ccdf", "density")
 
 
 def test_wiki_vote_degrees_fit_poorly(api, shared):
@@ -156,12 +156,13 @@ def test_wiki_vote_degrees_fit_poorly(api, shared):
     ("action", "spec", "cause"),
     [
         ("simulate", {"model": COUPLED | {"coupling": [3, 3]}}, "E[ln W] + E[ln V]"),
+        ("simulate", {"model": custom([[1, 3], [3, 1]], counter(1, 0), counter(1, 1))}, "outgrows"),
         ("theory", {"model": RESET | {"rate": 0}}, "never reset"),
         ("simulate", {"model": custom(IDENTITY, counter(1, 0))}, "x2 is never reset"),
         ("theory", {"model": custom([[1]], counter(1, 0))}, "custom"),
         ("theory", {"model": RESET | {"rate": -1}}, "rate"),
         ("theory", {"model": RESET | {"growth": 1e-300}}, "at least 1e-06"),
-        ("theory", {"model": SQRT, "at": [[3]]}, "2 coordinate(s)"),
+        ("theory", {"model": SQRT, "at": [[3]]}, "2 coordinates"),
         (
             "theory",
             {"model": RESET, "sweep": {"parameter": "a", "start": 0, "stop": 1}},
@@ -170,18 +171,18 @@ def test_wiki_vote_degrees_fit_poorly(api, shared):
         ("theory", {"model": RESET, "sweep": {"parameter": "rate", "start": -1, "stop": 1}}, "-1"),
         ("simulate", {"model": COUPLED, "samples": 1e13}, "time_limit"),
         ("simulate", {"model": COUPLED, "samples": 2e8, "keep": 2e8}, "Lower `keep`"),
-        ("paths", {"model": custom([[1, 0]])}, "each needs 1"),
+        ("paths", {"model": custom([[1, 0]])}, "each row needs 1 value."),
         ("paths", {"model": custom([[1, -1], [0, 1]])}, "negative off its diagonal"),
         ("paths", {"model": custom([[1]], counter(1, 1))}, "numbered from 0"),
         ("paths", {"model": custom([[1]], counter(1, 0, regimes=[1]))}, "no switch names"),
         ("paths", {"model": custom([[1]], volatility=1)}, "no effect without `noise`"),
         ("paths", {"model": custom([[1]], noise="proportional")}, "needs `volatility`"),
         ("paths", {"model": custom([[1]], x0=[1, 2])}, "`x0` needs one value"),
-        ("paths", {"model": SQRT, "start": [1]}, "2 coordinate(s)"),
-        ("paths", {"model": RESET, "start_regime": 1}, "1 regime(s)"),
+        ("paths", {"model": SQRT, "start": [1]}, "2 coordinates"),
+        ("paths", {"model": RESET, "start_regime": 1}, "1 regime,"),
         ("paths", {"model": RESET, "horizon": 1e9}, "Lower `keep`"),
         ("fit", {"data": [[1, 2, 3]] * 40}, "one or two columns"),
-        ("fit", {"data": [1, 2] * 20, "models": ["on_off"]}, "needs 2 column(s)"),
+        ("fit", {"data": [1, 2] * 20, "models": ["on_off"]}, "needs 2 columns"),
         ("fit", {"data": [1, 2]}, "at least 30 rows"),
     ],
 )

@@ -16,6 +16,8 @@ from core.pcsde.models.diffusions import SharedGbm, SharedSqrt
 from core.pcsde.models.single import GbmReset, Reset
 from core.pcsde.process import Event, Noise, Process
 from core.pcsde.theory import Points, as_points
+from core.words import counted
+from workers.fields import whole
 from workers.kind import Options
 
 SMALLEST, LARGEST = 1e-6, 1e6
@@ -34,10 +36,7 @@ Sizes = Annotated[list[Size], Field(min_length=2, max_length=2, fail_fast=True)]
 Origin = Annotated[float, Field(ge=1e-30, le=1e30)]
 Point = Annotated[list[float], Field(min_length=1, max_length=16, fail_fast=True)]
 At = Annotated[list[Point], Field(max_length=256, fail_fast=True)]
-Probabilities = Annotated[
-    list[Annotated[float, Field(gt=0, lt=1)]], Field(max_length=100, fail_fast=True)
-]
-Index = Annotated[int, Field(ge=0, lt=16)]
+Index = Annotated[int, whole(0, 15)]
 Indices = Annotated[list[Index], Field(max_length=16, fail_fast=True)]
 T = TypeVar("T")
 Each = Annotated[list[T], Field(min_length=1, max_length=16, fail_fast=True)]
@@ -148,7 +147,7 @@ class SharedSqrtModel(_Diffusion):
     type: Literal["shared_sqrt"]
 
 
-class SdeCounter(Options):
+class PcsdeCounter(Options):
     """A Poisson counter that sends some coordinates back to x0."""
 
     rate: Size
@@ -159,7 +158,7 @@ class SdeCounter(Options):
     """The regimes in which it runs. By default, all."""
 
 
-class SdeSwitch(Options):
+class PcsdeSwitch(Options):
     """A change from one regime to another. Regimes are numbered from 0."""
 
     source: Index
@@ -182,9 +181,9 @@ class CustomModel(Options):
     """For all coordinates, or for each: σX dW is `proportional`, and σ√X dW `square_root`."""
     volatility: Size | Each[Size] = 0.0
     """σ, for all coordinates or for each."""
-    counters: list[SdeCounter] = Field(default_factory=list, max_length=256, fail_fast=True)
+    counters: list[PcsdeCounter] = Field(default_factory=list, max_length=256, fail_fast=True)
     """What resets the coordinates."""
-    switches: list[SdeSwitch] = Field(default_factory=list, max_length=256, fail_fast=True)
+    switches: list[PcsdeSwitch] = Field(default_factory=list, max_length=256, fail_fast=True)
     """The Markov chain of regimes. Without it there is one regime."""
     x0: Origin | Each[Origin] = 1.0
     """Where a reset sends all coordinates, or each."""
@@ -200,20 +199,22 @@ class CustomModel(Options):
     def _check(self) -> Self:
         size = len(self.drift)
         if any(len(row) != size for row in self.drift):
-            raise InvalidInput(f"`drift` has {size} row(s), so each needs {size} value(s).")
+            raise InvalidInput(
+                f"`drift` must be square, so each row needs {counted(size, 'value')}."
+            )
         if np.any(np.array(self.drift)[~np.eye(size, dtype=bool)] < 0):
             raise InvalidInput(
                 "`drift` is negative off its diagonal, which could take a coordinate below zero."
             )
         for name in ("noise", "volatility", "x0"):
             if isinstance(value := getattr(self, name), list) and len(value) != size:
-                raise InvalidInput(f"`{name}` needs one value, or one for each of {size} rows.")
+                raise InvalidInput(f"`{name}` needs one value, or one for each row of `drift`.")
         silent = np.all(np.array(self.noise) == "none")
         if silent and np.any(self.volatility):
             raise InvalidInput("`volatility` has no effect without `noise`. Name its kind.")
         if not silent and "volatility" not in self.model_fields_set:
             raise InvalidInput("`noise` needs `volatility`, to say how strong it is.")
-        events: list[SdeCounter | SdeSwitch] = [*self.counters, *self.switches]
+        events: list[PcsdeCounter | PcsdeSwitch] = [*self.counters, *self.switches]
         if any(i >= size for event in events for i in event.resets):
             raise InvalidInput(f"`resets` must be below {size}: coordinates are numbered from 0.")
         if any(i >= self._regimes for counter in self.counters for i in counter.regimes or ()):

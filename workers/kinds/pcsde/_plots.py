@@ -65,11 +65,3 @@ def limit_rules(model: Model) -> list[Mark]:
 
 def listed(values: Sequence[float | None]) -> str:
     return " and ".join("none" if value is None else f"{value:.4g}" for value in values)
-
-
-def tails_in_words(model: Model) -> str:
-    exponents, dependence = model.tail_exponents(), model.tail_dependence()
-    if not any(exponents):
-        return "There is no power tail."
-    words = f"The tail exponent{'s are' if len(exponents) > 1 else ' is'} {listed(exponents)}"
-    return f"{words}, with tail dependence {listed(dependence)}." if dependence else f"{words}."

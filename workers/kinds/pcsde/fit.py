@@ -1,3 +1,5 @@
+"""`pcsde.fit`."""
+
 from typing import Self
 
 import numpy as np
@@ -5,15 +7,17 @@ from pydantic import Field, model_validator
 
 from core.arrays import Floats
 from core.errors import InvalidInput
-from core.pcsde.cells import Cells, require_rows
+from core.pcsde.cells import require_rows
+from core.pcsde.compound import compound_survival
 from core.pcsde.families import Fittable
-from core.pcsde.fit import Fit, Verdict, candidates, fit
+from core.pcsde.fit import ModelFit, Ranking, Verdict, candidates, fit
 from workers.columns import Column, listing, matrix
 from workers.data import Data
+from workers.fields import Confidence
 from workers.figures import Axis, Figure, Mark, Mesh, Panel, Points, plot
 from workers.kind import Kind, Outcome, Result, Spec
 from workers.kinds.pcsde import _plots
-from workers.kinds.pcsde._models import NamedModel, Origin
+from workers.kinds.pcsde._models import Origin
 
 
 class PcsdeFitSpec(Spec):
@@ -25,7 +29,7 @@ class PcsdeFitSpec(Spec):
     """The types to try. By default, all that have as many coordinates as the data."""
     x0: Origin | None = None
     """Where resets lead, if it is known. By default it is fitted too."""
-    confidence: float = Field(0.95, gt=0, lt=1)
+    confidence: Confidence = 0.95
     """The level of the intervals."""
 
     def columns(self) -> list[Column]:
@@ -49,36 +53,8 @@ class PcsdeFitSpec(Spec):
         return self
 
 
-class SdeFit(Result):
-    model: NamedModel
-    """The fitted model, ready for `pcsde.simulate`."""
-    intervals: dict[str, tuple[float, float] | None]
-    """For each free parameter, such as `rates[0]`; null if it is unidentified. They hold only if
-    the fit is good."""
-    fixed: list[str]
-    """Parameters that were set, not fitted. `rate` is 1 wherever growth is free, because a
-    stationary sample cannot reveal the time scale."""
-    unidentified: list[str]
-    """Parameters that these data do not pin down: very different values would fit as well."""
-    tail_exponents: list[float | None]
-    """Of the fitted model; null where it has no power tail."""
-    log_likelihood: float
-    """Of the cells' counts, so it compares fits to the same data and nothing else."""
-    aic: float
-    """Lower is better."""
-    misfit: float
-    """Nats a point between this model and the saturated one, which matches every cell."""
-    expected_misfit: float
-    """What sampling alone would give if the model were true."""
-    p: float
-    """About the chance of so large a misfit if the model were true."""
-    verdict: Verdict
-    """`good` if p is at least 0.001. Else `approximate` if the misfit is within 0.02 of the
-    expected one, and `poor` beyond."""
-
-
 class PcsdeFitResult(Result):
-    fits: list[SdeFit]
+    fits: list[ModelFit]
     """Best first, by AIC."""
     verdict: Verdict
     """That of the best fit."""
@@ -97,7 +73,7 @@ def run(spec: PcsdeFitSpec) -> Outcome[PcsdeFitResult]:
     ranking = fit(matrix(columns), models=spec.models, x0=spec.x0, confidence=spec.confidence)
     best, cells = ranking.fits[0], ranking.cells
     result = PcsdeFitResult(
-        fits=[SdeFit.model_validate(found) for found in ranking.fits],
+        fits=ranking.fits,
         verdict=best.verdict,
         notes=_notes(best),
         n=cells.n,
@@ -105,9 +81,9 @@ def run(spec: PcsdeFitSpec) -> Outcome[PcsdeFitResult]:
         rounded=cells.rounded,
     )
     names = _plots.names(len(columns)) if spec.data.is_inline else result.columns
-    figures = {"survival": _survival(cells, best, names)}
+    figures = {"ccdf": _ccdf(ranking, names)}
     if len(columns) == 2:
-        figures["density"] = _density(cells, best, names)
+        figures["density"] = _density(ranking, names)
     values = (
         f"{k} {_plots.listed(np.ravel(v).tolist())}" for k, v in best.model.items() if k != "type"
     )
@@ -118,14 +94,14 @@ def run(spec: PcsdeFitSpec) -> Outcome[PcsdeFitResult]:
     return Outcome(result, " ".join([summary, *result.notes]), plots=figures)
 
 
-def _notes(best: Fit) -> list[str]:
+def _notes(best: ModelFit) -> list[str]:
     distance = (
         f"{best.misfit:.2g} nats a point from the data, where sampling alone would give "
         f"{best.expected_misfit:.2g}"
     )
     notes = {
         "good": [],
-        "approximate": [f"It is close but not exact, at {distance}: intervals are too narrow."],
+        "approximate": [f"It is close but not exact, at {distance}."],
         "poor": [f"Even the best model fits badly, at {distance}: do not rely on its parameters."],
     }[best.verdict]
     if best.unidentified:
@@ -134,12 +110,11 @@ def _notes(best: Fit) -> list[str]:
     return [*notes, f"A stationary sample cannot reveal the time scale, so {unit} is fixed at 1."]
 
 
-def _survival(cells: Cells, best: Fit, names: list[str]) -> Figure:
+def _ccdf(ranking: Ranking, names: list[str]) -> Figure:
+    best, cells = ranking.fits[0], ranking.cells
     marks: list[Mark] = []
     for i, name in enumerate(names):
-        seen, fitted = (
-            _above(shares, i) for shares in (cells.counts / cells.n, best.probabilities)
-        )
+        seen, fitted = (_above(counts / cells.n, i) for counts in (cells.counts, ranking.fitted))
         x, label = cells.edges[seen > 0], f"{name}, {best.model['type']}"
         marks.append(Points(x=x, y=seen[seen > 0], label=f"{name}, data", series=i))
         marks.append(_plots.curve(i, x, fitted[seen > 0], label))
@@ -153,16 +128,14 @@ def _above(shares: Floats, coordinate: int) -> Floats:
     return np.cumsum(margin[::-1])[::-1][1:]
 
 
-def _density(cells: Cells, best: Fit, names: list[str]) -> Figure:
+def _density(ranking: Ranking, names: list[str]) -> Figure:
     """The unbounded cells are drawn as wide as an average one."""
+    cells = ranking.cells
     ratio = max(cells.edges[-1] / cells.edges[0], 2) ** (1 / len(cells.edges))
     edges = np.concatenate([cells.edges[:1] / ratio, cells.edges, cells.edges[-1:] * ratio])
     x, y = (Axis(label=name, scale="log") for name in names)
     panels = []
-    for title, counts in [
-        ("Data", cells.counts),
-        (best.model["type"], cells.n * best.probabilities),
-    ]:
+    for title, counts in [("Data", cells.counts), (ranking.fits[0].model["type"], ranking.fitted)]:
         values = np.where(counts >= 0.5, np.clip(counts, 1, cells.counts.max()), np.nan).T
         mesh = Mesh(x_edges=edges, y_edges=edges, values=values, scale="log", label="rows")
         panels.append(Panel(x=x, y=y, marks=[mesh], title=title, shape="equal"))
@@ -175,6 +148,7 @@ KIND = Kind(
     spec=PcsdeFitSpec,
     result=PcsdeFitResult,
     run=run,
-    estimate=lambda spec: (0.5 if len(spec.columns()) == 2 else 0.05) + 3e-8 * spec.data.size,
+    estimate=lambda spec: (0.1 if len(spec.columns()) == 2 else 0.02) + 3e-8 * spec.data.size,
+    warm=lambda: compound_survival(np.ones(1), np.ones(1)),
     examples=[{"data": [round((41 / k) ** 0.5, 2) for k in range(1, 41)], "models": ["reset"]}],
 )

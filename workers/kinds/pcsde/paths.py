@@ -1,3 +1,5 @@
+"""`pcsde.paths`."""
+
 from typing import Annotated, Self
 
 import numpy as np
@@ -5,17 +7,20 @@ import pyarrow as pa
 from pydantic import Field, model_validator
 
 from core.errors import InvalidInput
+from core.estimates import finite_or_none
 from core.pcsde.model import to_values
 from core.pcsde.paths import DEFAULT_BANDS, DEFAULT_KEEP, Paths, simulate_paths, starting_point
 from core.pcsde.process import Process
 from core.pcsde.simulator import Simulator
+from core.words import counted
+from workers.fields import Quantiles, whole
 from workers.figures import Axis, Band, Figure, Line, Mark, Panel, Points
-from workers.kind import WHOLE, Kind, Outcome, Result, SeededSpec, Table
+from workers.kind import Kind, Outcome, Result, SeededSpec, Table
 from workers.kinds.pcsde import _plots
-from workers.kinds.pcsde._models import AnyModel, Probabilities
+from workers.kinds.pcsde._models import AnyModel, Index
 from workers.kinds.pcsde._plots import Ruler
 
-MOST_ROWS = 2 * 10**7
+MAX_ROWS = 2 * 10**7
 _DRAWN_PATHS = 2
 _DRAWN_COORDINATES = 4
 _DRAWN_TIMES = 1000
@@ -29,28 +34,28 @@ class PcsdePathsSpec(SeededSpec):
     """The model and its parameters."""
     start: list[Annotated[float, Field(ge=0)]] | None = Field(None, max_length=16, fail_fast=True)
     """A value for each coordinate at time 0. By default, x0."""
-    start_regime: int | None = Field(None, ge=0, lt=16)
+    start_regime: Index | None = None
     """The regime at time 0; for a switch, 0 is off and 1 is on. By default it is drawn from the
     regimes' stationary law."""
     horizon: float = Field(10.0, ge=1e-9, le=1e9)
     """The last time."""
-    grid: Annotated[int, Field(ge=1, le=10**6), WHOLE] = 500
+    grid: Annotated[int, whole(1, 10**6)] = 500
     """The number of equal intervals, at whose ends values are reported. It adds no error."""
-    paths: Annotated[int, Field(ge=1, le=10**7), WHOLE] = 1000
+    paths: Annotated[int, whole(1, 10**7)] = 1000
     """How many paths the quantile bands rest on."""
-    keep: Annotated[int, Field(ge=0, le=10**7), WHOLE] = DEFAULT_KEEP
+    keep: Annotated[int, whole(0, 10**7)] = DEFAULT_KEEP
     """How many of the first paths go in the tables `paths` and `resets`."""
-    quantiles: Probabilities = Field(list(DEFAULT_BANDS))
+    quantiles: Quantiles = Field(list(DEFAULT_BANDS))
     """The probabilities of the table `bands`."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         process = self.model.build().process
         starting_point(process, self.start, self.start_regime)
-        if self.rows(process) > MOST_ROWS:
+        if self.rows(process) > MAX_ROWS:
             raise InvalidInput(
                 f"The tables would have about {self.rows(process):.2g} rows, and may have "
-                f"{MOST_ROWS:,}. Lower `keep`, `grid` or `horizon`.",
+                f"{MAX_ROWS:,}. Lower `keep`, `grid` or `horizon`.",
                 field="keep",
             )
         return self
@@ -84,13 +89,13 @@ def run(spec: PcsdePathsSpec) -> Outcome[PcsdePathsResult]:
         paths=spec.paths,
         kept=found.kept.shape[2],
         resets=len(found.reset_times),
-        final_quantiles=[[x if x < np.inf else None for x in row] for row in final.tolist()],
+        final_quantiles=[list(map(finite_or_none, row)) for row in final],
         step=found.step,
     )
     manner = f"in steps of {found.step:.3g}" if found.step else "with no time-step error"
     return Outcome(
         result,
-        f"Followed {spec.paths:,} path{'s' * (spec.paths > 1)} to time {spec.horizon:g}, {manner}.",
+        f"Followed {counted(spec.paths, 'path')} to time {spec.horizon:g}, {manner}.",
         _tables(found, process.unit, spec.quantiles),
         {"paths": _figure(found, process, spec.quantiles)},
     )
@@ -146,7 +151,7 @@ def _figure(found: Paths, process: Process, quantiles: list[float]) -> Figure:
     return Figure(title="Paths and their resets", panels=panels)
 
 
-def estimate(spec: PcsdePathsSpec) -> float:
+def _estimate(spec: PcsdePathsSpec) -> float:
     process = spec.model.build().process
     each = Simulator(process, spec.horizon / spec.grid).seconds + 3e-9 * process.dimension
     return 0.01 + spec.paths * spec.grid * each + 3e-8 * spec.rows(process) * process.dimension
@@ -158,7 +163,7 @@ KIND = Kind(
     spec=PcsdePathsSpec,
     result=PcsdePathsResult,
     run=run,
-    estimate=estimate,
+    estimate=_estimate,
     examples=[
         {
             "model": {"type": "coupled", "rate": 2, "coupling": [0.2, 0.2]},

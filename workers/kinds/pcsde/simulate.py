@@ -1,3 +1,5 @@
+"""`pcsde.simulate`."""
+
 from typing import Annotated, Self
 
 import numpy as np
@@ -18,14 +20,17 @@ from core.pcsde.simulate import (
     TailEstimate,
     simulate,
 )
-from core.pcsde.theory import Tails, conditional_theory, tails
+from core.pcsde.theory import conditional_theory
+from core.words import counted
+from workers.fields import Quantiles, whole
 from workers.figures import Figure, Mark, Mesh, Panel, Points, plot
-from workers.kind import WHOLE, Kind, Outcome, Result, SeededSpec
+from workers.kind import Kind, Outcome, Result, SeededSpec
 from workers.kinds.pcsde import _plots
-from workers.kinds.pcsde._models import AnyModel, At, Probabilities, require_stationary
+from workers.kinds.pcsde._models import AnyModel, At, require_stationary
 from workers.kinds.pcsde._plots import Ruler
+from workers.kinds.pcsde._tails import PcsdeTails
 
-MOST_KEPT = 2 * 10**8
+MAX_KEPT = 2 * 10**8
 _DENSITY_SAMPLES = 2**18
 _DENSITY_CELLS = 60
 
@@ -35,74 +40,65 @@ class PcsdeSimulateSpec(SeededSpec):
 
     model: AnyModel
     """The model and its parameters."""
-    samples: Annotated[int, Field(ge=1, le=10**13), WHOLE] = 1_000_000
+    samples: Annotated[int, whole(1, 10**13)] = 1_000_000
     """How many to draw. Memory does not grow with it."""
     at: At = Field(default_factory=list)
     """Points at which to estimate the survival function, each a threshold for every coordinate."""
-    keep: Annotated[int, Field(ge=0, le=MOST_KEPT), WHOLE] = DEFAULT_KEEP
+    keep: Annotated[int, whole(0, MAX_KEPT)] = DEFAULT_KEEP
     """How many of the first samples go in the table `samples`."""
-    quantiles: Probabilities = Field(list(DEFAULT_QUANTILES))
+    quantiles: Quantiles = Field(list(DEFAULT_QUANTILES))
     """The probabilities whose quantiles are reported."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         model = self.model.build()
         require_stationary(model, self.at)
-        if min(self.keep, self.samples) * model.process.dimension > MOST_KEPT:
+        if min(self.keep, self.samples) * model.process.dimension > MAX_KEPT:
             raise InvalidInput(
-                f"The table may hold {MOST_KEPT:,} values over all coordinates. Lower `keep`.",
+                f"The table may hold {MAX_KEPT:,} values over all coordinates. Lower `keep`.",
                 field="keep",
             )
         return self
 
 
 class PcsdeSimulateResult(Result):
-    samples: int
-    """How many were drawn."""
+    n: int
+    """The samples that were drawn."""
     survival: list[Exceedance]
     """One entry for each point of `at`."""
     quantiles: list[Quantile]
     """One entry for each coordinate and each of `quantiles`."""
     tail_estimates: list[TailEstimate | None]
     """For each coordinate; null if too few samples lie above x0."""
-    dependence: list[Conditional]
+    conditional: list[Conditional]
     """Of x1 and x2, at each of their high quantiles that enough samples exceed."""
     mass_at_zero: list[float]
     """For each coordinate, the share of samples that are exactly zero."""
-    theory: Tails | None
+    theory: PcsdeTails | None
     """The exact values; null for `custom`."""
     burn_in: float | None
-    """How long each sample of a coupled `custom` model ran. Null where none is needed."""
+    """How long each sample ran, for `custom` with both noise and coupling; otherwise null."""
     step: float | None
     """The time step, for `custom` with both noise and coupling. Null means no step error."""
 
 
 def run(spec: PcsdeSimulateSpec) -> Outcome[PcsdeSimulateResult]:
     model = spec.model.build()
-    drawn = simulate(
-        model,
-        samples=spec.samples,
-        seed=spec.seed,
-        at=spec.at,
-        keep=spec.keep,
-        quantiles=spec.quantiles,
-    )
-    known = None if spec.model.type == "custom" else tails(model)
+    drawn = simulate(model, **spec.model_dump(exclude={"model", "time_limit"}))
+    known = None if spec.model.type == "custom" else PcsdeTails.of(model)
     unit, names = model.process.unit, _plots.names(len(drawn.kept))
     columns = dict(zip(names, to_values(drawn.kept, unit), strict=True))
     figures = {
-        "survival": _survival(model, drawn.counts.margins),
+        "ccdf": _ccdf(model, drawn.counts.margins),
         "conditional": _conditional(model, drawn.counts),
         "density": _density(drawn.kept, unit),
     }
     estimates = [hill.tail_exponent if hill else None for hill in drawn.tail_estimates]
-    summary = f"Drew {spec.samples:,} samples. {_plots.tails_in_words(model) if known else ''}"
+    summary = f"Drew {counted(spec.samples, 'sample')}. {known.in_words() if known else ''}"
     if any(estimates):
         summary = f"{summary.strip()} The samples put the tail at {_plots.listed(estimates)}."
     return Outcome(
-        PcsdeSimulateResult.model_validate(
-            vars(drawn) | {"samples": spec.samples, "theory": known}
-        ),
+        PcsdeSimulateResult.model_validate(vars(drawn) | {"n": spec.samples, "theory": known}),
         summary,
         tables={"samples": columns} if spec.keep else {},
         plots={name: figure for name, figure in figures.items() if figure},
@@ -116,7 +112,7 @@ def _marked_bins(margin: Histogram) -> Ints:
     return bins[(bins > 0) & (margin.above(bins) > 0)]
 
 
-def _survival(model: Model, margins: list[Histogram]) -> Figure | None:
+def _ccdf(model: Model, margins: list[Histogram]) -> Figure | None:
     marked = [_marked_bins(margin) for margin in margins]
     levels = bounds(np.concatenate(marked))[1]
     if not len(levels):
@@ -170,12 +166,14 @@ def _density(kept: Floats, unit: float) -> Figure | None:
     return Figure(title="Joint density", panels=[panel])
 
 
-def estimate(spec: PcsdeSimulateSpec) -> float:
+def _estimate(spec: PcsdeSimulateSpec) -> float:
     model = spec.model.build()
     dimension = model.process.dimension
     each = model.sample_seconds() + sampling.summary_seconds(dimension, len(spec.at))
     return 0.01 + spec.samples * each + 3e-8 * min(spec.keep, spec.samples) * dimension
 
+
+_BOTH = {"rate": 3, "resets": [0, 1]}
 
 KIND = Kind(
     name="pcsde.simulate",
@@ -183,7 +181,7 @@ KIND = Kind(
     spec=PcsdeSimulateSpec,
     result=PcsdeSimulateResult,
     run=run,
-    estimate=estimate,
+    estimate=_estimate,
     examples=[
         {
             "model": {"type": "gbm_reset", "growth": 0.3, "volatility": 0.8, "rate": 1.5},
@@ -192,12 +190,13 @@ KIND = Kind(
         },
         {"model": {"type": "coupled", "rate": 2, "coupling": [0.2, 0.2]}, "samples": 10},
         {
-            "model": {"type": "shared_gbm", "growth": [1, 1], "volatility": [1, 1], "rate": 2},
+            "model": {"type": "shared_sqrt", "growth": [1, 1], "volatility": [1, 1], "rate": 2},
             "samples": 10,
+            "at": [[2, 2]],
         },
-        {
-            "model": {"type": "custom", "drift": [[1]], "counters": [{"rate": 2, "resets": [0]}]},
-            "samples": 10,
-        },
+        *(
+            {"model": {"type": "custom", "drift": drift, "counters": [_BOTH]}, "samples": 10}
+            for drift in ([[1, 0], [0, 1]], [[1, 1], [1, 1]])
+        ),
     ],
 )

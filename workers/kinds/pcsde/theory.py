@@ -1,3 +1,5 @@
+"""`pcsde.theory`."""
+
 from typing import Annotated, Self
 
 import numpy as np
@@ -6,17 +8,19 @@ from pydantic import Field, ValidationError, model_validator
 from core.arrays import Floats
 from core.errors import InvalidInput
 from core.pcsde.model import Model
-from core.pcsde.moments import Moments
+from core.pcsde.moments import Moments, moments
 from core.pcsde.sweep import sweep
-from core.pcsde.theory import Density, Survival, conditional_theory, theory
+from core.pcsde.theory import Density, Survival, conditional_theory, densities_at, survival_at
+from workers.fields import whole
 from workers.figures import Axis, Figure, Mark, Panel, plot
-from workers.kind import WHOLE, Kind, Options, Outcome, Result, Spec, Table
+from workers.kind import Kind, Options, Outcome, Spec, Table
 from workers.kinds.pcsde import _plots
 from workers.kinds.pcsde._models import At, Growth, Named, NamedModel, require_stationary
 from workers.kinds.pcsde._plots import Ruler
+from workers.kinds.pcsde._tails import PcsdeTails
 
 
-class SdeSweep(Options):
+class PcsdeSweep(Options):
     """Move one parameter in even steps, with the others as they are in `model`."""
 
     parameter: str = Field(pattern=r"^[a-z_0-9]{1,20}(\[[01]\])?$")
@@ -25,7 +29,7 @@ class SdeSweep(Options):
     """The first value."""
     stop: Growth
     """The last value."""
-    points: Annotated[int, Field(ge=2, le=1000), WHOLE] = 101
+    points: Annotated[int, whole(2, 1000)] = 101
     """How many values."""
 
     def values(self) -> Floats:
@@ -64,7 +68,7 @@ class PcsdeTheorySpec(Spec):
     """The model and its parameters. `custom` has no closed forms: simulate it."""
     at: At = Field(default_factory=list)
     """Points at which to evaluate the law, each a threshold for every coordinate."""
-    sweep: SdeSweep | None = None
+    sweep: PcsdeSweep | None = None
     """Adds the table and the plot `sweep`."""
 
     @model_validator(mode="after")
@@ -75,18 +79,7 @@ class PcsdeTheorySpec(Spec):
         return self
 
 
-class PcsdeTheoryResult(Result):
-    tail_exponents: list[float | None]
-    """For each coordinate, the a in P(X > x) ~ x^−a. Null where there is no power tail."""
-    lower_tail_exponent: float | None
-    """For one coordinate, the b in P(X < x) ~ x^b near zero. Null for pairs, or with none."""
-    joint_exponent: float | None
-    """The exponent of P(X₁ > x, X₂ > x). Null where no closed form is known."""
-    tail_dependence: list[float | None] | None
-    """The limits of P(X₂ > x | X₁ > x) and P(X₁ > x | X₂ > x). Null for one coordinate; an
-    entry is null if the coordinate that is given has no power tail."""
-    mass_at_zero: list[float]
-    """For each coordinate, the chance that it is exactly zero."""
+class PcsdeTheoryResult(PcsdeTails):
     survival: list[Survival]
     """One entry for each point of `at`."""
     densities: list[Density]
@@ -97,11 +90,16 @@ class PcsdeTheoryResult(Result):
 
 def run(spec: PcsdeTheorySpec) -> Outcome[PcsdeTheoryResult]:
     model = spec.model.build()
-    result = PcsdeTheoryResult.model_validate(theory(model, at=spec.at))
+    result = PcsdeTheoryResult(
+        **dict(PcsdeTails.of(model)),
+        survival=survival_at(model, spec.at),
+        densities=densities_at(model, spec.at),
+        moments=moments(model),
+    )
     tables, figures = {}, _curves(model)
     if spec.sweep:
         tables["sweep"], figures["sweep"] = _swept(spec.sweep, spec.model)
-    return Outcome(result, _plots.tails_in_words(model), tables, figures)
+    return Outcome(result, result.in_words(), tables, figures)
 
 
 def _curves(model: Model) -> dict[str, Figure]:
@@ -111,7 +109,7 @@ def _curves(model: Model) -> dict[str, Figure]:
     levels = np.linspace(-1, 12, 66) / min(exponents)
     ruler = Ruler.spanning(model.process.unit, levels)
     lines = _plots.survival_lines(model, levels, ruler, 1e-9)
-    figures = {"survival": plot("Survival function", ruler.axis("x"), _plots.SURVIVAL, *lines)}
+    figures = {"ccdf": plot("Survival function", ruler.axis("x"), _plots.SURVIVAL, *lines)}
     if len(exponents) == 2:
         levels = np.linspace(0, 20, 41) / max(exponents)
         marks: list[Mark] = [
@@ -125,7 +123,7 @@ def _curves(model: Model) -> dict[str, Figure]:
     return figures
 
 
-def _swept(options: SdeSweep, base: Named) -> tuple[Table, Figure]:
+def _swept(options: PcsdeSweep, base: Named) -> tuple[Table, Figure]:
     values, found = options.values(), sweep([model.build() for model in options.models(base)])
     table = {"value": values, "stationary": found.stationary}
     panels = []
@@ -150,11 +148,12 @@ KIND = Kind(
     spec=PcsdeTheorySpec,
     result=PcsdeTheoryResult,
     run=run,
-    estimate=lambda spec: 0.02 + 2e-3 * (len(spec.at) + (spec.sweep.points if spec.sweep else 0)),
+    estimate=lambda spec: 5e-3 + 1e-3 * (len(spec.at) + (spec.sweep.points if spec.sweep else 0)),
     examples=[
         {
             "model": {"type": "shared_counter", "shared_rate": 1.0, "rates": [0.7, 1.3]},
             "at": [[3, 3], [10, 2]],
-        }
+        },
+        {"model": {"type": "shared_sqrt", "growth": [1, 1], "volatility": [1, 1], "rate": 2}},
     ],
 )
