@@ -126,7 +126,17 @@ def invalid_fields(errors: Sequence[ErrorDetails], body: bytes | str = b"") -> I
     document = None
     with contextlib.suppress(ValueError):
         document = from_json(body)
-    return InvalidFields([_field_problem(e, document) for e in errors[:_MOST_FIELDS]])
+    found = [(_field_problem(e, document), e["type"]) for e in errors[: 2 * _MOST_FIELDS]]
+    # A union fails once for each member. Where one has the right type, the others are beside the
+    # point.
+    telling = [field.path for field, fault in found if not fault.endswith("_type")]
+    fields = [
+        field
+        for field, fault in found
+        if not fault.endswith("_type")
+        or not any(f"{path}.".startswith(f"{field.path}.") for path in telling)
+    ]
+    return InvalidFields(fields[:_MOST_FIELDS])
 
 
 def _field_problem(error: ErrorDetails, document: Any) -> FieldProblem:

@@ -36,6 +36,14 @@ def test_a_bad_spec_gets_a_short_problem_that_names_the_cause(api, kind, spec, p
     assert cause in response.json()["detail"]
 
 
+@pytest.mark.parametrize(("components", "path"), [(0, "components"), ([1, 0], "components.1")])
+def test_an_option_of_two_types_is_faulted_as_the_one_that_it_has(api, components, path):
+    problem = api.refusal("diffusion.map", {"data": [[1], [2], [4]], "components": components})
+    assert problem["errors"] == [
+        {"path": path, "message": "Input should be greater than or equal to 1."}
+    ]
+
+
 @pytest.mark.parametrize(
     "body", [b"", b"{", b"[]", b"\xff\xfe", b"[" * 100_000, b'{"a": "\\ud800"}']
 )
