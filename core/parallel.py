@@ -43,6 +43,10 @@ def concatenate(first: Part, second: Part) -> Part:
     return {name: np.concatenate([first[name], second[name]]) for name in first}
 
 
+def add(first: Part, second: Part) -> Part:
+    return {name: first[name] + second[name] for name in first}
+
+
 def reduce_chunks(
     work: Callable[[int], Part], count: int, merge: Callable[[Part, Part], Part] = concatenate
 ) -> Part:

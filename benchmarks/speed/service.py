@@ -13,6 +13,9 @@ from benchmarks.harness import Row, best_of
 from benchmarks.server import Client, serving
 from benchmarks.speed._bare_rq import bare_queue, round_trip
 from benchmarks.speed.markov import clicks, rank
+from core.arrays import Codes, Floats
+from core.markov.pagerank import build_tensor, first_order_pagerank, pagerank
+from core.markov.transitions import Transitions
 from core.powerlaw.analysis import analyse
 from core.powerlaw.sample import tally
 
@@ -67,12 +70,20 @@ def uploaded_rows(api: Client) -> Iterator[Row]:
 
     paths = clicks(10**7, 10**5, 2)
     spec = {"data": upload(api, dict(zip("abc", paths.T, strict=True))), "input": "transitions"}
-    job = best_of(lambda: api.run("markov.pagerank", spec | {"first_order": False}))
-    default = best_of(lambda: api.run("markov.pagerank", spec), repeats=3).seconds
-    core = best_of(lambda: rank(paths, 10**5))
-    assert abs(job.value["result"]["ranking"][0]["score"] - core.value.max()) < 1e-9
-    work, note = "`markov.pagerank` on 1e7 uploaded rows", f"{default:.2g} s with first-order ranks"
-    yield Row(work, peer, job.seconds, core.seconds, 1 / 1.5, note)
+    for first_order, call in ((True, rank_twice), (False, rank)):
+        job = best_of(partial(api.run, "markov.pagerank", spec | {"first_order": first_order}))
+        core = best_of(partial(call, paths, 10**5))
+        assert abs(job.value["result"]["ranking"][0]["score"] - core.value.max()) < 1e-9
+        work = f"`markov.pagerank` on 1e7 uploaded rows, with `first_order` {first_order}".lower()
+        yield Row(work, peer, job.seconds, core.seconds, 1 / 1.5)
+
+
+def rank_twice(paths: Codes, states: int) -> Floats:
+    """What a job does by default: the scores, and then the first-order ones."""
+    tensor = build_tensor(Transitions(paths, states))
+    scores = pagerank(tensor).scores
+    first_order_pagerank(tensor, damping=0.85, start=scores)
+    return scores
 
 
 def sharded() -> Row:

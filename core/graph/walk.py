@@ -12,7 +12,7 @@ from core.execution import Part
 from core.graph.heat import checked_times
 from core.graph.laplacian import interior
 from core.jit import kernel
-from core.parallel import reduce_chunks
+from core.parallel import add, reduce_chunks
 from core.streams import stream
 
 _EVENTS_PER_CHUNK = 2_000_000
@@ -46,7 +46,7 @@ def lazy_walk(
         origins = rng.choice(inside, min(size, walks - chunk * size))
         return {"sums": _walk(graph.starts, graph.neighbours, roots, origins, ascending, rng)}
 
-    sums = reduce_chunks(work, -(-walks // size), lambda a, b: {"sums": a["sums"] + b["sums"]})
+    sums = reduce_chunks(work, -(-walks // size), add)
     mean, square = sums["sums"][:, place] / walks
     variance = np.maximum(square - mean**2, 0) / (walks - 1)
     variance += _UNSEEN / walks**2 * (ascending[place] > 0)

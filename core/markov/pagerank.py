@@ -78,9 +78,12 @@ def residual(tensor: SparseTensor, x: Floats, damping: float) -> float:
 
 
 def first_order_pagerank(
-    tensor: SparseTensor, damping: float, tolerance: float, start: Floats
+    tensor: SparseTensor, *, damping: float, start: Floats, tolerance: float = 1e-7
 ) -> Floats:
-    """Ordinary PageRank of the same transitions, with all but the current state forgotten."""
+    """Ordinary PageRank of the same transitions, with all but the current state forgotten.
+
+    The default tolerance is enough to order the leading states, at a fraction of the steps.
+    """
     # Where older states have no mass, every context backs off to its current state.
     return spacey_law(
         replace(tensor, unseen="backoff"), np.zeros(len(start)), damping, tolerance, start

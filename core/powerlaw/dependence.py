@@ -107,12 +107,13 @@ def tail_dependence(
     z = normal_reach(confidence)
     levels = _levels(x1, x2, margins, tail, z)
     eta, eta_interval = _eta(levels, z)
-    given_first, given_second = (
-        _conditional(
-            x1, x2, ordered, own, own[levels.chosen] if threshold is None else threshold, z
-        )
-        for ordered, own in zip(margins, levels.thresholds, strict=True)
-    )
+
+    def given(i: int) -> Conditional:
+        own = levels.thresholds[i]
+        chosen = own[levels.chosen] if threshold is None else threshold
+        return _conditional(x1, x2, margins[i], own, chosen, z)
+
+    given_first, given_second = map_chunks(given, 2)
     angular = _angular_density(x1, x2, margins, tail)
     return Dependence(n, missing, levels, eta, eta_interval, angular, (given_first, given_second))
 

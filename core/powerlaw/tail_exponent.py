@@ -12,7 +12,7 @@ from core.arrays import Floats, Ints
 from core.errors import InvalidInput
 from core.estimates import normal_reach
 from core.execution import Part
-from core.parallel import reduce_chunks, slices
+from core.parallel import add, reduce_chunks, slices
 from core.powerlaw.extreme_index import ESTIMATORS, Estimator, Tail, ladder
 from core.powerlaw.fit import logs_below_top
 from core.powerlaw.sample import Sample
@@ -91,7 +91,7 @@ def estimate_tail_exponent(
         return {"error": tail.bootstrap(rng, n, count)[0], **gaps}
 
     chunks = slices(replicates, _REPLICATES_PER_CHUNK)
-    totals = reduce_chunks(work, len(chunks), lambda a, b: {key: a[key] + b[key] for key in a})
+    totals = reduce_chunks(work, len(chunks), add)
     standard_errors = np.sqrt(totals["error"] / replicates)
     usable = np.isfinite(standard_errors) & (ks >= LEAST_K)
     if not (usable & (ks == n_tail if n_tail else True)).any(axis=1).all():

@@ -154,5 +154,7 @@ def test_a_run_that_does_not_converge_fails_with_its_best_residual():
 @pytest.mark.parametrize("unseen", ["backoff", "teleport"])
 def test_first_order_pagerank_forgets_all_but_the_current_state(unseen):
     rows = np.random.default_rng(2).zipf(1.5, (60, 4)) % 9
-    x = first_order_pagerank(tensor_of(rows, 9, unseen=unseen), 0.85, 1e-12, uniform(9))
+    x = first_order_pagerank(
+        tensor_of(rows, 9, unseen=unseen), damping=0.85, start=uniform(9), tolerance=1e-12
+    )
     assert residual(dense_laws(rows[:, -2:], 9), x, 0.85) < 1e-11

@@ -26,9 +26,6 @@ from workers.kinds.markov._chain import (
 )
 from workers.labels import Label
 
-# Enough to order the leading states, at a fraction of the steps.
-_FIRST_ORDER_TOLERANCE = 1e-7
-
 
 class MarkovPagerankSpec(ChainSpec):
     """Solve x = αP x…x + (1 − α)v, multilinear PageRank. At memory 1 it is ordinary PageRank."""
@@ -99,7 +96,7 @@ def run(spec: MarkovPagerankSpec) -> Outcome[MarkovPagerankResult]:
     if spec.first_order and chain.tensor.memory > 1:
         with stage("first-order ranks"), suppress(NotConverged):
             first_order = first_order_pagerank(
-                chain.tensor, spec.damping, _FIRST_ORDER_TOLERANCE, start=found.scores
+                chain.tensor, damping=spec.damping, start=found.scores
             )
     ranks = [None] * len(top) if first_order is None else _ranks(first_order, top).tolist()
     history = _history(found)
