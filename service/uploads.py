@@ -26,7 +26,8 @@ _readers_at_once = anyio.CapacityLimiter(4)
 
 def prepare_readers() -> None:
     """Start the process from which readers are forked, with their libraries imported."""
-    _readers.set_forkserver_preload(["service.cli", __name__, "charset_normalizer"])
+    # Arrow imports pandas on first use, wherever it is installed. If it is not, it is skipped.
+    _readers.set_forkserver_preload(["service.cli", __name__, "charset_normalizer", "pandas"])
     multiprocessing.forkserver.ensure_running()
 
 

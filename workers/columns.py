@@ -69,7 +69,7 @@ class ParquetSource:
     def read(self, names: Sequence[str], *, packed: bool = False) -> pa.Table:
         # Arrow's threads take a column at a time, which costs more than a short column's reading.
         table = self._file.read(list(dict.fromkeys(names)), use_threads=self.rows > 20_000)
-        table = table.select(names)
+        table = table.select(names) if table.num_columns < len(names) else table
         for index, stored in enumerate(() if packed else table.schema.types):
             if stored in _PLAIN_TYPES:
                 table = table.set_column(

@@ -65,6 +65,11 @@ def test_columns_are_found_by_index_and_in_any_case():
     assert [column.name for column in data.pick("label", "number")] == ["City", "size"]
 
 
+def test_columns_come_in_the_order_asked_for():
+    for names in ["size", "code", "City"], ["code", "City", "code"]:
+        assert stored(CITIES).read(names).equals(CITIES.select(names))
+
+
 def test_text_is_never_read_as_a_number():
     with pytest.raises(InvalidInput, match=r"text among its numbers.*row 2 holds '2'"):
         parse([1, "2"]).pick("number")

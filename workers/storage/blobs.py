@@ -1,8 +1,10 @@
 """Files by key, in a folder or in S3-compatible storage."""
 
 import contextlib
+import errno
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -40,6 +42,18 @@ class Blobs:
         with self.writing(key) as file:
             file.write(content)
 
+    def take(self, key: str, path: Path) -> None:
+        """Store a finished file: by moving it, or else, as between disks, by copying it."""
+        if self._is_local:
+            try:
+                _publish(path, Path(self._path(key)))
+                return
+            except OSError as error:
+                if error.errno != errno.EXDEV:
+                    raise
+        with path.open("rb") as source, self.writing(key) as blob:
+            shutil.copyfileobj(source, blob, 2**22)
+
     def open(self, key: str) -> pa.NativeFile:
         path = self._path(key)
         return pa.memory_map(path) if self._is_local else self._files.open_input_file(path)
@@ -72,17 +86,24 @@ class Blobs:
 
 @contextlib.contextmanager
 def _replacing(path: Path, drafts: Path) -> Iterator[BinaryIO]:
-    draft = drafts / secrets.token_hex(8)
-    for folder in (drafts, path.parent):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    draft = _folder(drafts) / secrets.token_hex(8)
     try:
         with draft.open("wb") as file:
             yield file
-        sync(draft)
-        draft.replace(path)
-        sync(path.parent)
+        _publish(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _publish(draft: Path, path: Path) -> None:
+    sync(draft)
+    draft.replace(_folder(path.parent) / path.name)
+    sync(path.parent)
+
+
+def _folder(path: Path) -> Path:
+    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return path
 
 
 def sync(path: Path) -> None:

@@ -1,7 +1,6 @@
 """Datasets: a Parquet blob, and beside it a JSON record whose presence makes it visible."""
 
 import re
-import shutil
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,12 +11,12 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from workers.columns import describe, quoted
-from workers.exporting import PARQUET_OPTIONS
 from workers.problems import NotFound
 from workers.reading.options import ReadAs
 from workers.records import FORMAT, Dataset, new_id
 from workers.storage.blobs import Blobs
 from workers.storage.ledger import Ledger
+from workers.storage.parquet import write_table
 
 FOLDER = "datasets"
 
@@ -60,8 +59,7 @@ class Datasets:
         if expires_in:
             self.ledger.discard([key], after=expires_in)
         try:
-            with parquet.open("rb") as source, self.blobs.writing(f"{key}.parquet") as blob:
-                shutil.copyfileobj(source, blob, 2**22)
+            self.blobs.take(f"{key}.parquet", parquet)
             self.publish(owner, dataset)
         except OSError:
             self.blobs.delete(f"{key}.parquet")
@@ -70,7 +68,7 @@ class Datasets:
 
     def write(self, owner: str, dataset_id: str, table: pa.Table) -> None:
         with self.blobs.writing(f"{dataset_key(owner, dataset_id)}.parquet") as blob:
-            pq.write_table(table, blob, **PARQUET_OPTIONS)
+            write_table(table, blob)
 
     def publish(self, owner: str, dataset: Dataset) -> None:
         stored = _Stored(format=FORMAT, owner=owner, dataset=dataset)

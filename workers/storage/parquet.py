@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,6 +16,10 @@ _GROUP_BYTES = 4 * 2**20
 _PACKED_GROUP_BYTES = 64 * 2**20
 
 
+def write_table(table: pa.Table, file: BinaryIO) -> None:
+    pq.write_table(table, file, **_options(table.schema))
+
+
 def write_batches(batches: Iterable[pa.RecordBatch], path: Path) -> None:
     """Write a table that comes in pieces, with its long and repeated labels dictionary-coded."""
     batches = iter(batches)
@@ -25,14 +30,24 @@ def write_batches(batches: Iterable[pa.RecordBatch], path: Path) -> None:
         if arrow_type == pa.string() and _is_worth_packing(first.column(index)):
             packed.append(name := schema.field(index).name)
             schema = schema.set(index, pa.field(name, pa.dictionary(pa.int32(), pa.string())))
-    options = PARQUET_OPTIONS | {"use_dictionary": packed, "dictionary_pagesize_limit": 2**30}
-    with pq.ParquetWriter(path, schema, **options) as writer:
+    with pq.ParquetWriter(path, schema, **_options(schema)) as writer:
         size = _PACKED_GROUP_BYTES if packed else _GROUP_BYTES
         for group in _groups(chain([first], batches), size):
             for name in packed:
                 index = schema.get_field_index(name)
                 group = group.set_column(index, name, group[name].dictionary_encode())
             writer.write_table(group, len(group))
+
+
+def _options(schema: pa.Schema) -> dict[str, Any]:
+    """Integers are mostly small or in order. Their differences take a fraction of the disk."""
+    types = dict(zip(schema.names, schema.types, strict=True))
+    integers = [name for name in types if pa.types.is_integer(types[name])]
+    return PARQUET_OPTIONS | {
+        "column_encoding": dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
+        "use_dictionary": [name for name in types if pa.types.is_dictionary(types[name])],
+        "dictionary_pagesize_limit": 2**30,
+    }
 
 
 def _is_worth_packing(texts: pa.Array) -> bool:
