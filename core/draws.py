@@ -49,14 +49,9 @@ def coin(key: Key, index: int) -> bool:
     return bool(subkey(key, index) & np.uint64(1))
 
 
-@inlined
-def exponential(key: Key, index: int) -> float:
-    return -simd.log(uniform(key, index))
-
-
 @kernel(_nrt=False)
 def fill_exponential(mean: float, key: Key, first: int, out: Floats) -> None:
-    """`mean` times draws `first`, `first + 1`, …. Two short loops run faster than one."""
+    """From draws `first`, `first + 1`, …. Two short loops run faster than one."""
     for i in range(len(out)):
         out[i] = uniform(key, first + i)
     for i in range(len(out)):

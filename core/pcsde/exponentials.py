@@ -51,7 +51,7 @@ def _decay(terms: Iterable[Term], levels: Floats) -> Floats:
 
 def single_sampler(up: float, down: float) -> Sampler:
     """The level up·E₁ − down·E₂, for independent standard exponentials."""
-    return Sampler(partial(_fill_single, float(up), float(down)), seconds=1.5e-9)
+    return Sampler(partial(_fill_single, float(up), float(down)), seconds=1e-9)
 
 
 @kernel
@@ -73,13 +73,13 @@ def pair_sampler(cases: Iterable[Case]) -> Sampler:
     halves = np.array(rows, dtype=np.float64).reshape(len(rows), 2, -1, 2).swapaxes(1, 2)
     distinct, which = np.unique(halves, axis=0, return_inverse=True)
     starts = np.append(0.0, np.cumsum(np.bincount(which, weights))[:-1])
-    return Sampler(partial(_fill_pair, starts, distinct.copy()), seconds=2.5e-9 * halves.shape[1])
+    return Sampler(partial(_fill_pair, starts, distinct.copy()), seconds=2e-9 * halves.shape[1])
 
 
 @kernel
 def _fill_pair(starts: Floats, halves: Floats, key: Key, first: int, out: Floats) -> None:
     choice, one, two = np.empty(_BLOCK), np.empty(_BLOCK), np.empty(_BLOCK)
-    x1, x2, choices = np.empty(_BLOCK), np.empty(_BLOCK), draws.subkey(key, 4)
+    part, choices = np.empty((2, _BLOCK)), draws.subkey(key, 4)
     for start in range(0, out.shape[1], _BLOCK):
         count, offset = min(_BLOCK, out.shape[1] - start), first + start
         for i in range(count):
@@ -90,10 +90,13 @@ def _fill_pair(starts: Floats, halves: Floats, key: Key, first: int, out: Floats
             # Each case overwrites the samples from its start up: a look-up would not vectorise.
             a = b = c = d = np.nan
             for case in range(len(starts)):
-                before, ((a, b), (c, d)) = (a, b, c, d), halves[case, half]
+                before = a, b, c, d
+                a, b = halves[case, half, 0, 0], halves[case, half, 0, 1]
+                c, d = halves[case, half, 1, 0], halves[case, half, 1, 1]
                 for i in range(0 if before == (a, b, c, d) else count):
                     if choice[i] > starts[case]:
-                        x1[i], x2[i] = a * one[i] + b * two[i], c * one[i] + d * two[i]
-            for row, part in ((out[0, start:], x1), (out[1, start:], x2)):
+                        part[0, i], part[1, i] = a * one[i] + b * two[i], c * one[i] + d * two[i]
+            for j in range(2):
+                row = out[j, start:]
                 for i in range(count):
-                    row[i] = row[i] + part[i] if half else part[i]
+                    row[i] = row[i] + part[j, i] if half else part[j, i]

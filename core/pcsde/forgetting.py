@@ -43,16 +43,16 @@ def refuse_plain_growth(process: Process) -> None:
     flows = np.maximum(flows, 0) * reachable(drift)
     rng, echo, rises = stream(0, "growth"), np.ones((_CHAINS, size)), np.zeros(_CHAINS)
     regime = rng.choice(len(law), _CHAINS, p=law)
-    drawn = rng.integers(_WAITS, size=(_EVENTS, _CHAINS)), rng.random((_EVENTS, _CHAINS, 1))
+    drawn = rng.integers(_WAITS, size=(_EVENTS, _CHAINS)), rng.random((_EVENTS, _CHAINS))
     for step, (wait, chance) in enumerate(zip(*drawn, strict=True)):
-        event = (chance > table.bounds[regime]).sum(axis=1)
-        spared = ~table.resets[regime, event, None] >> np.arange(size) & 1
+        event = np.searchsorted(table.starts, regime + chance) - 1
+        spared = ~table.resets[event, None] >> np.arange(size) & 1
         echo = np.einsum("cij,cj->ci", flows[regime, wait], echo) * spared
         if not (top := echo.max(axis=1)).all():
             return
         # The first half lets the echo settle into its lasting shape.
         rises += (np.log(top) + pace * waits[regime, wait]) * (step >= _EVENTS // 2)
-        echo, regime = echo / top[:, None], table.target[regime, event]
+        echo, regime = echo / top[:, None], table.target[event]
     if rises.mean() > 6 * rises.std() / _CHAINS**0.5:
         raise InvalidInput(
             f"There is no stationary law, because the coupling outgrows the resets. {_CURE}"

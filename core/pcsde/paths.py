@@ -102,7 +102,7 @@ def simulate_paths(
     runs = slices(grid, math.ceil(depth))
     relay = _Relay(runs, len(bundles))
 
-    def take_slab(_: int) -> None:
+    def take_slab() -> None:
         with relay.claim() as (run, received, handed_on):
             slab = np.empty((run.stop - run.start, size, paths))
 
@@ -120,13 +120,20 @@ def simulate_paths(
                 lambda i: select_ranks(rows[i], ranks, out[i], size), len(rows), 1e-9 * paths
             )
 
+    def take_slabs(count: int) -> None:
+        for _ in range(count):
+            take_slab()
+
     # Moving a slab between cores costs as much as filling it, so each thread takes whole slabs.
     # Only if there are too few for that do the threads share the work within each.
     if len(runs) >= 2 * threads:
-        map_chunks(take_slab, len(runs))
+        # Many slabs a chunk: threads that keep waking one another end up on one core.
+        rounds = math.ceil(simulator.seconds * paths * grid / (threads * _SLAB_SECONDS))
+        chunks = slices(len(runs), math.ceil(len(runs) / (threads * rounds)))
+        map_chunks(lambda i: take_slabs(len(runs[chunks[i]])), len(chunks))
     else:
         for index in range(len(runs)):
-            take_slab(index)
+            take_slab()
             report((index + 1) / len(runs))
     for states in (kept, bands):
         simulator.take_logs(states[1:])

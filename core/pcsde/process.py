@@ -29,11 +29,12 @@ class Event:
 
 
 class EventTable(NamedTuple):
-    """Events as kernels read them: one row for each regime, one column for each of its events."""
+    """Events as kernels read them, in order of their source."""
 
+    # For each regime.
     mean_wait: Floats
-    # An event happens if a uniform draw is above the bounds before its own, and no more.
-    bounds: Floats
+    # The event that happens is the last that starts below the regime plus a uniform draw.
+    starts: Floats
     target: Ints
     # Bit i is set if the event resets coordinate i.
     resets: Ints
@@ -134,16 +135,15 @@ class Process:
 
     @cached_property
     def table(self) -> EventTable:
-        rows = [[e for e in self.events if e.source == regime] for regime in range(self.regimes)]
-        shape = (self.regimes, max(1, *map(len, rows)))
-        bounds, target, resets = np.ones(shape), np.zeros(shape, int), np.zeros(shape, int)
-        for regime, events in enumerate(rows):
-            shares = np.cumsum([e.rate for e in events[:-1]]) / self.total_rates[regime]
-            bounds[regime, : len(shares)] = shares
-            target[regime, : len(events)] = [e.target for e in events]
-            resets[regime, : len(events)] = [sum(1 << i for i in set(e.resets)) for e in events]
+        events = sorted(self.events, key=lambda event: event.source)
+        starts, before = [], np.zeros(self.regimes)
+        for event in events:
+            starts.append(event.source + before[event.source] / self.total_rates[event.source])
+            before[event.source] += event.rate
+        target = np.array([event.target for event in events], int)
+        resets = np.array([sum(1 << i for i in set(event.resets)) for event in events], int)
         with np.errstate(divide="ignore"):
-            return EventTable(1 / self.total_rates, bounds, target, resets)
+            return EventTable(1 / self.total_rates, np.array(starts), target, resets)
 
 
 def reachable(links: Floats) -> Bools:

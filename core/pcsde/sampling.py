@@ -25,7 +25,7 @@ _RUN = 512
 
 def summary_seconds(dimension: int, points: int) -> float:
     """Roughly, for one sample on one thread."""
-    return dimension * (1e-9 + 1e-10 * points)
+    return dimension * (4e-10 + 5e-11 * points)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +56,12 @@ def draw(
         cells, hits = np.zeros(dimension * BINS * sides, np.uint32), np.zeros(len(points), np.int64)
         size = min(_BLOCK_LEVELS // dimension, len(chunk))
         buffer = np.empty(dimension * size)
+        work = np.empty((dimension, _RUN), np.uint32), np.empty(_RUN)
         for first in chunk[::size]:
             stop = min(first + size, chunk.stop)
             levels = buffer[: dimension * (stop - first)].reshape(dimension, -1)
             sampler.fill(key, first, levels)
-            _summarise(levels, floors, cells, hits)
+            _summarise(levels, floors, cells, hits, *work)
             if first < keep:
                 kept[:, first:stop] = levels
         filled = np.flatnonzero(cells != 0)
@@ -105,10 +106,16 @@ def _sum_by(cells: Ints, counts: Ints) -> tuple[Ints, Ints]:
     return cells[order[starts]], np.add.reduceat(counts[order], starts)
 
 
-@kernel
-def _summarise(levels: Floats, floors: Floats, cells: NDArray[np.uint32], hits: Ints) -> None:
+@kernel(_nrt=False)
+def _summarise(
+    levels: Floats,
+    floors: Floats,
+    cells: NDArray[np.uint32],
+    hits: Ints,
+    bins: NDArray[np.uint32],
+    folded: Floats,
+) -> None:
     dimension, total = levels.shape
-    bins, folded = np.empty((dimension, _RUN), np.uint32), np.empty(_RUN)
     sides = min(dimension, 2)
     for start in range(0, total, _RUN):
         count = min(_RUN, total - start)
@@ -117,7 +124,7 @@ def _summarise(levels: Floats, floors: Floats, cells: NDArray[np.uint32], hits: 
             for i in range(count):
                 bins[row, i] = (row * BINS + bin_of(own[i])) << (sides - 1)
         for i in range(count if dimension > 1 else 0):
-            lesser = bins[0, i] + np.uint32(2 * BINS) <= bins[1, i]
+            lesser = np.uint32(bins[0, i] + np.uint32(2 * BINS)) <= bins[1, i]
             bins[0, i] += lesser
             bins[1, i] += not lesser
         for row in range(dimension):

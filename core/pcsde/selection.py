@@ -89,6 +89,7 @@ def _find_bucket(
     """The rank's bucket, and the first and last ranks in it.
 
     A few vectorised counts cost less than one histogram, which takes its values one at a time.
+    The first is at the bucket of tallied value number `start`.
     """
     if guide[-1] == len(bucket_of):
         low = _last_at_most(guide, rank)
@@ -109,6 +110,7 @@ def _find_bucket(
 
 @kernel(_nrt=False)
 def _count_before(bucket_of: NDArray[np.uint16], edge: np.uint16) -> int:
+    """A difference below zero wraps round and sets the highest bit."""
     total = 0
     for start in range(0, len(bucket_of), _RUN):
         run, count = bucket_of[start : start + _RUN], np.uint16(0)

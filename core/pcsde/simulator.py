@@ -19,7 +19,16 @@ from core.arrays import Floats, Ints
 from core.draws import Key
 from core.jit import kernel
 from core.pcsde import wide
-from core.pcsde.events import Regimes, begin, event_draws, happen, list_resets
+from core.pcsde.events import (
+    REGIME,
+    SEEN,
+    Regimes,
+    begin,
+    draw_events,
+    draw_space,
+    happen,
+    list_resets,
+)
 from core.pcsde.flow import Flow, apply_flow, propagate, work_space
 from core.pcsde.growth import grow
 from core.pcsde.process import EventTable, Process
@@ -142,10 +151,10 @@ def _advance(
 ) -> None:
     first, states, regimes, due, seen = bundle
     size, count = states.shape
-    elapsed, counts = np.empty((size, count)), np.empty(count, np.int64)
+    elapsed = np.empty((size, count))
     flags, busy = simd.flag_space(count)
     live, times, now = np.empty(count, np.uint32), np.empty(count), np.empty(count)
-    chance, pause, work, found = np.empty(count), np.empty(count), work_space(size), 0
+    drawn, work, found = draw_space(count), work_space(size), 0
     elapsed.fill(motion.step)
     for index in range(done * motion.substeps, (done + len(out)) * motion.substeps):
         end, ends = (index + 1) * motion.step, out[index // motion.substeps - done]
@@ -166,13 +175,12 @@ def _advance(
                     times[slot] = due[live[slot]] - now[live[slot]]
                 apply_flow(flow, states, live[:going], times, work)
             for slot in range(going):
-                counts[slot] = seen[live[slot]]
-            for slot in range(going):
-                chance[slot], pause[slot] = event_draws(key, first + live[slot], counts[slot])
+                drawn[REGIME, slot], drawn[SEEN, slot] = regimes[live[slot]], seen[live[slot]]
+            draw_events(table, key, first, live[:going], drawn)
             unfinished = 0
             for slot in range(going):
                 i = live[slot]
-                resets, regimes[i], wait = happen(table, regimes[i], (chance[slot], pause[slot]))
+                resets, regimes[i], wait = happen(table, drawn, slot)
                 for j in range(size):
                     if resets >> j & 1:
                         states[j, i], elapsed[j, i] = motion.reset_states[j], end - due[i]

@@ -14,7 +14,8 @@ def drawn():
     def fill(key, out):
         for i in range(out.shape[1]):
             own = draws.subkey(key, i)
-            out[0, i], out[1, i] = draws.uniform(own, 0), draws.exponential(own, 1)
+            out[0, i] = draws.uniform(own, 0)
+            draws.fill_exponential(1.0, own, 1, out[1, i : i + 1])
             out[2, i], out[3, i] = draws.arcsine(own, 2), draws.coin(own, 0)
 
     fill(draws.root_key(1, "test"), out := np.empty((4, COUNT)))
@@ -36,9 +37,9 @@ def test_laws(drawn):
     assert stats.binomtest(int(drawn[3].sum()), COUNT).pvalue > 1e-3
 
 
-def test_a_run_of_exponentials_is_the_single_draws():
+def test_a_run_of_exponentials_against_libm():
     draws.fill_exponential(3.0, key := np.uint64(7), 5, out := np.empty(40))
-    assert out == pytest.approx([3 * draws.exponential(key, 5 + i) for i in range(40)], rel=1e-15)
+    assert out == pytest.approx(-3 * np.log([draws.uniform(key, 5 + i) for i in range(40)]), 1e-15)
 
 
 def test_no_correlation_within_or_between_neighbouring_keys(drawn):

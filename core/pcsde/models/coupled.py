@@ -147,11 +147,15 @@ class Coupled(Model):
         return Sampler(fill, seconds=3e-9 * (6 - 2 * depth / self._log_drift))
 
 
-@simd.inlined
-def _gap(key: Key, index: int, mean: float, beta: float) -> tuple[float, float]:
-    """For a random gap, g and h such that W = e^g·(1 − βh) and Vᵢ = e^g·βᵢh."""
-    time = mean * draws.exponential(key, index)
-    return (1 + beta) * time, simd.expm1(-2 * beta * time) * (-0.5 / beta)
+@kernel(_nrt=False)
+def _draw_gaps(mean: float, beta: float, keys: NDArray[np.uint64], step: int, out: Floats) -> None:
+    """Rows of g and h, such that W = e^g·(1 − βh) and Vᵢ = e^g·βᵢh, and of a fair coin."""
+    for i in range(len(keys)):
+        out[0, i], out[2, i] = draws.uniform(keys[i], step), draws.coin(keys[i], step)
+    for i in range(len(keys)):
+        out[0, i] = -(1 + beta) * mean * simd.log(out[0, i])
+    for i in range(len(keys)):
+        out[1, i] = simd.expm1(-2 * beta / (1 + beta) * out[0, i]) * (-0.5 / beta)
 
 
 @kernel
@@ -159,17 +163,18 @@ def _fill(
     mean: float, beta: float, coupling: Pair, depth: float, key: Key, first: int, out: Floats
 ) -> None:
     """The state one gap after the latest reset, which left one coordinate at 1."""
-    keys = np.empty(_BLOCK, np.uint64)
+    keys, gaps = np.empty(_BLOCK, np.uint64), np.empty((3, _BLOCK))
     for start in range(0, out.shape[1], _BLOCK):
         count = min(_BLOCK, out.shape[1] - start)
         x1, x2 = out[0, start:], out[1, start:]
         for i in range(count):
             keys[i] = draws.subkey(key, first + start + i)
         survivor = _survivors(mean, beta, coupling, depth, keys[:count].copy())
+        _draw_gaps(mean, beta, keys[:count], 0, gaps)
         for i in range(count):
-            grown, h = _gap(keys[i], 0, mean, beta)
+            grown, h = gaps[0, i], gaps[1, i]
             w = simd.log(1 - beta * h)
-            one, two = (survivor[i], 0.0) if draws.coin(keys[i], 0) else (0.0, survivor[i])
+            one, two = (survivor[i], 0.0) if gaps[2, i] else (0.0, survivor[i])
             x1[i] = grown + simd.logaddexp(w + one, simd.log(coupling[0] * h) + two)
             x2[i] = grown + simd.logaddexp(w + two, simd.log(coupling[1] * h) + one)
 
@@ -187,7 +192,8 @@ def _survivors(
     live = len(keys)
     result, place = np.empty(live), np.empty(live, np.uint32)
     scale, total, lead, product = np.zeros(live), np.zeros(live), np.zeros(live), np.ones(live)
-    grown, h, spared = np.empty(live), np.empty(live), np.empty(live, np.int64)
+    gaps, spared = np.empty((3, live)), np.empty(live)
+    grown, h, coins = gaps[0], gaps[1], gaps[2]
     for i in range(live):
         place[i] = i
     step = 0
@@ -196,11 +202,10 @@ def _survivors(
             spared[i] = draws.coin(keys[i], step)
         for _ in range(_ROUND):
             step += 1
-            for i in range(live):
-                grown[i], h[i] = _gap(keys[i], step, mean, beta)
+            _draw_gaps(mean, beta, keys[:live], step, gaps)
             for i in range(live):
                 w, v = 1 - beta * h[i], h[i] * (coupling[0] if spared[i] else coupling[1])
-                before = draws.coin(keys[i], step)
+                before = coins[i]
                 a, b = (w, v) if before == spared[i] else (v, w)
                 ahead = lead[i] + grown[i] if product[i] > 0 else -math.inf
                 old, new, shrink = total[i], product[i] * b, simd.exp(-abs(ahead))

@@ -12,7 +12,7 @@ from core.draws import Key
 from core.jit import kernel
 from core.parallel import slices
 from core.pcsde import wide
-from core.pcsde.events import begin, event_draws, happen
+from core.pcsde.events import REGIME, SEEN, begin, draw_events, draw_space, happen
 from core.pcsde.flow import Flow, apply_flow, work_space
 from core.pcsde.forgetting import pilot, refuse_plain_growth
 from core.pcsde.growth import grow
@@ -100,7 +100,7 @@ def _fill(
     ages, time = np.empty((size, _BLOCK + 1)), np.empty(_BLOCK)
     regime, waiting = np.empty(_BLOCK, np.uint8), np.empty(_BLOCK, np.int64)
     live, place = np.empty(_BLOCK, np.uint32), np.empty(_BLOCK, np.uint32)
-    chance, pause = np.empty(_BLOCK), np.empty(_BLOCK)
+    drawn = draw_space(_BLOCK)
     for start in range(0, out.shape[1], _BLOCK):
         count = going = min(_BLOCK, out.shape[1] - start)
         begin(backwards, regime_bounds, key, first + start, regime[:count], time)
@@ -111,7 +111,8 @@ def _fill(
         # move up to the first slots, with their state.
         while going:
             for slot in range(going):
-                chance[slot], pause[slot] = event_draws(key, first + start + live[slot], seen)
+                drawn[REGIME, slot], drawn[SEEN, slot] = regime[slot], seen
+            draw_events(backwards, key, first + start, live[:going], drawn)
             for j in range(size):
                 for slot in range(going):
                     place[slot] = live[slot] if waiting[slot] >> j & 1 else _BLOCK
@@ -119,7 +120,7 @@ def _fill(
                     ages[j, place[slot]] = time[slot]
             unfinished = 0
             for slot in range(going):
-                resets, target, wait = happen(backwards, regime[slot], (chance[slot], pause[slot]))
+                resets, target, wait = happen(backwards, drawn, slot)
                 to, left = np.uint64(unfinished), waiting[slot] & ~resets
                 live[to], waiting[to] = live[slot], left
                 regime[to], time[to] = target, time[slot] + wait
@@ -151,7 +152,7 @@ def _fill_coupled(
     size, resets_to, work = len(out), reset_levels.copy(), work_space(len(out))
     weights, wait = np.empty((size, _BLOCK)), np.empty(_BLOCK)
     regime, live = np.empty(_BLOCK, np.uint8), np.empty(_BLOCK, np.uint32)
-    chance, pause = np.empty(_BLOCK), np.empty(_BLOCK)
+    drawn = draw_space(_BLOCK)
     wide.widen(resets_to)
     for start in range(0, out.shape[1], _BLOCK):
         for own in range(size):
@@ -165,11 +166,12 @@ def _fill_coupled(
             while going:
                 apply_flow(transposed, weights, live[:going], wait, work)
                 for slot in range(going):
-                    chance[slot], pause[slot] = event_draws(key, first + start + live[slot], seen)
+                    drawn[REGIME, slot], drawn[SEEN, slot] = regime[live[slot]], seen
+                draw_events(backwards, key, first + start, live[:going], drawn)
                 unfinished = 0
                 for slot in range(going):
-                    i, drawn, left = live[slot], (chance[slot], pause[slot]), -np.inf
-                    resets, regime[i], wait[unfinished] = happen(backwards, regime[i], drawn)
+                    i, left = live[slot], -np.inf
+                    resets, regime[i], wait[unfinished] = happen(backwards, drawn, slot)
                     for j in range(size):
                         if resets >> j & 1:
                             sums[i] = wide.add(sums[i], wide.split(resets_to[j]), weights[j, i])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from benchmarks import pcsde_numpy
 from core.execution import Execution, executing
-from core.pcsde import paths
+from core.pcsde import paths, wide
 from core.pcsde.models.coupled import Coupled
 from core.pcsde.models.diffusions import SharedSqrt
 from core.pcsde.models.single import GbmReset
@@ -60,6 +60,22 @@ def test_an_exploding_model_never_overflows():
     assert found.kept[:, 0, 0] == pytest.approx([0, 2e6, 4e6], rel=1e-12)
 
 
+def test_a_coordinate_stays_exact_beside_a_vastly_larger_one():
+    process = Process.of(1, np.array([[-900, 0], [2, 900]]), [])
+    found = simulate_paths(process, horizon=3, grid=3, paths=1, start=[1, 0], seed=1)
+    time = np.array([1, 2, 3])
+    expected = [-900 * time, 900 * time + np.log(2 / 1800)]
+    assert found.kept[1:, :, 0] == pytest.approx(np.transpose(expected), rel=1e-12)
+
+
+@given(*[st.floats(-1e6, 1e6) | st.floats(-3, 3) | st.just(-np.inf)] * 3)
+def test_wide_floats_against_logarithms(x, b, y):
+    wide.widen(row := np.array([x, b, y]))
+    wide.take_logs(total := np.array([wide.add(row[0], wide.split(row[1]), row[2])]))
+    size = np.abs(row[row > -np.inf]).sum()
+    assert total[0] == pytest.approx(np.logaddexp(x, b + y), abs=2e-15 * (1 + size))
+
+
 def test_start_regime():
     process = replace(MODELS["on_off"].process, events=(Event(50, [0], 0, 0),))
     off, on = (
@@ -98,13 +114,13 @@ def test_a_failed_slab_leaves_no_thread_waiting(monkeypatch):
         simulate_paths(MODELS["reset"].process, horizon=1, grid=30, paths=9, quantiles=[], seed=1)
 
 
-@given(st.integers(1, 3000), st.floats(0, 1), st.floats(0, 1), st.integers(0, 2**32))
-def test_selection_against_sorting(length, tied, dead, seed):
+@given(st.integers(1, 3000), st.integers(1, 20), *[st.floats(0, 1)] * 2, st.integers(0, 2**32))
+def test_selection_against_sorting(length, count, tied, dead, seed):
     rng = np.random.default_rng(seed)
     rows = rng.standard_cauchy((3, length))
     rows[rng.random(rows.shape) < tied] = 0.25
     rows[rng.random(rows.shape) < dead] = -np.inf
-    ranks, found = rng.integers(length, size=9), np.empty((3, 9))
+    ranks, found = rng.integers(length, size=count), np.empty((3, count))
     select_ranks(rows, ranks, found, 1)
     assert np.array_equal(found, np.sort(rows)[:, ranks])
 

@@ -75,7 +75,7 @@ def test_a_sample_depends_on_the_seed_and_its_number_alone(model):
 
 
 def test_threads_shards_and_keeping_change_nothing(monkeypatch):
-    monkeypatch.setattr(sampling, "_CHUNK_SECONDS", 2e-5)
+    monkeypatch.setattr(sampling, "_CHUNK_SECONDS", 1e-5)
     sizes, heard = [], []
 
     def sharder(count, compute):
