@@ -1,19 +1,21 @@
 """A few eigenpairs of a large matrix. Starts are fixed, so a problem has one answer."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
+from scipy.linalg import null_space
 from scipy.sparse import linalg
 
 from core.arrays import Codes, Floats, Ints
 from core.errors import NotConverged
-from core.execution import report
+from core.execution import current, report
 from core.jit import kernel
+from core.lanczos import RESTARTS, TOO_CLOSE, lanczos, room_for
 from core.parallel import map_chunks
 from core.streams import stream
 
@@ -22,9 +24,10 @@ Operator = Callable[[Floats], Floats]
 
 # Below this size, writing the matrix out is quicker than iterating, and cannot fail.
 _DENSE_SIZE = 100
-_RESTARTS = 1000
+# Eigenvalues that differ by less than this share of the largest are one.
+_SAME = 1e-12
 # Fewer entries are not worth waking a thread for.
-_ENTRIES_PER_CHUNK = 500_000
+_ENTRIES_PER_CHUNK = 150_000
 
 
 @dataclass(frozen=True)
@@ -35,36 +38,64 @@ class Eigenpairs:
 
 
 def sparse_product(matrix: sparse.csr_array) -> Operator:
-    """`x ↦ matrix @ x`, on threads."""
+    """`x ↦ matrix @ x`, on threads. Several vectors, as the rows of `x`, share the reading."""
     offsets = matrix.indptr.astype(np.int64)
     columns = matrix.indices.astype(np.int32, copy=False)
     entries = matrix.data.astype(np.float64, copy=False)
-    cuts = np.linspace(0, matrix.nnz, 1 + max(1, matrix.nnz // _ENTRIES_PER_CHUNK))[1:-1]
-    runs = list(pairwise([0, *offsets.searchsorted(cuts).tolist(), len(offsets) - 1]))
+    # A row's sum is the same in any chunk, so the threads may decide their number.
+    chunks = min(matrix.nnz // _ENTRIES_PER_CHUNK, current().threads) or 1
+    cuts = offsets.searchsorted(np.linspace(0, matrix.nnz, 1 + chunks)[1:-1])
+    runs = list(pairwise([0, *cuts.tolist(), len(offsets) - 1]))
 
     def product(x: Floats) -> Floats:
         x = np.require(x, np.float64, ["C", "W"])
-        out = np.empty(len(offsets) - 1)
-        map_chunks(
-            lambda i: _multiply_rows(offsets, columns, entries, x, out, *runs[i]),
-            len(runs),
-            progress=False,
-        )
+        out = np.empty((*x.shape[:-1], len(offsets) - 1))
+        multiply = _multiply_one if x.ndim == 1 else _multiply_several
+        work = partial(multiply, offsets, columns, entries, x, out)
+        if len(runs) == 1:
+            work(*runs[0])
+        else:
+            map_chunks(lambda i: work(*runs[i]), len(runs), progress=False)
         return out
 
     return product
 
 
-@kernel(fastmath={"reassoc", "contract"})
-def _multiply_rows(
+@kernel(fastmath={"contract"})
+def _multiply_one(
     offsets: Ints, columns: Codes, entries: Floats, x: Floats, out: Floats, start: int, stop: int
 ) -> None:
+    # Unsigned indices spare the test for a negative one.
+    one = np.uint64(1)
     for row in range(start, stop):
-        total = 0.0
-        # Unsigned indices spare the test for a negative one.
-        for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-            total += entries[entry] * x[np.uint32(columns[entry])]
-        out[row] = total
+        # Two sums, so that an addition need not wait for the last.
+        even = odd = 0.0
+        entry, end = np.uint64(offsets[row]), np.uint64(offsets[row + 1])
+        while entry + one < end:
+            even += entries[entry] * x[np.uint32(columns[entry])]
+            odd += entries[entry + one] * x[np.uint32(columns[entry + one])]
+            entry += one + one
+        if entry < end:
+            even += entries[entry] * x[np.uint32(columns[entry])]
+        out[row] = even + odd
+
+
+@kernel(fastmath={"contract"})
+def _multiply_several(
+    offsets: Ints, columns: Codes, entries: Floats, x: Floats, out: Floats, start: int, stop: int
+) -> None:
+    """Three vectors at a time, in half as long again as one."""
+    for i in range(0, len(x), 3):
+        j, k = min(i + 1, len(x) - 1), min(i + 2, len(x) - 1)
+        first, second, third = x[i], x[j], x[k]
+        for row in range(start, stop):
+            a = b = c = 0.0
+            for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+                weight, column = entries[entry], np.uint32(columns[entry])
+                a += weight * first[column]
+                b += weight * second[column]
+                c += weight * third[column]
+            out[i, row], out[j, row], out[k, row] = a, b, c
 
 
 def symmetric_eigenpairs(
@@ -74,20 +105,37 @@ def symmetric_eigenpairs(
     *,
     which: Literal["largest", "magnitude"] = "largest",
     tolerance: float = 0.0,
+    beside: Floats | None = None,
+    repeats: bool = False,
 ) -> Eigenpairs:
     """The `count` leading eigenpairs of a symmetric operator, in that order, by Lanczos.
 
-    `tolerance` bounds each residual relative to its eigenvalue; 0 is machine precision. The
-    copies of a repeated eigenvalue emerge only from rounding, so a loose one may miss them.
+    `tolerance` bounds each residual relative to its eigenvalue; 0 is machine precision. `beside`
+    holds unit eigenvectors to leave out, as rows. One run may miss copies of an eigenvalue, so
+    with `repeats` more follow, blind to what has been found, until one finds nothing better.
     """
-    if _is_small(size, count):
-        values, vectors = np.linalg.eigh(_written_out(product, size))
-    else:
-        end: Any = "LA" if which == "largest" else "LM"
-        with _explained():
-            values, vectors = linalg.eigsh(**_arpack(product, size, count, tolerance), which=end)
-    order = (-values if which == "largest" else -np.abs(values)).argsort(kind="stable")[:count]
-    return Eigenpairs(values[order], vectors[:, order])
+
+    def ranking(values: Floats) -> Floats:
+        return -values if which == "largest" else -np.abs(values)
+
+    def leading(values: Floats, vectors: Floats) -> tuple[Floats, Floats]:
+        order = ranking(values).argsort(kind="stable")[:count]
+        return values[order], vectors[order]
+
+    known = np.empty((0, size)) if beside is None else beside
+    if _is_small(size - len(known), count):
+        rest = null_space(known)
+        values, mix = np.linalg.eigh(rest.T @ _written_out(product, size) @ rest)
+        values, vectors = leading(values, (rest @ mix).T)
+        return Eigenpairs(values, vectors.T)
+    run = partial(lanczos, product, ranking, tolerance, stream(0, "eigenvectors"))
+    values, vectors = run(count, known)
+    while repeats and count > 1:
+        (value,), vector = run(1, np.vstack([known, vectors]))
+        if ranking(value) >= ranking(values[-1]) - _SAME * abs(values).max():
+            break
+        values, vectors = leading(np.append(values, value), np.vstack([vectors, vector]))
+    return Eigenpairs(values, vectors.T)
 
 
 def shifted_inverse(matrix: sparse.csr_array, shift: float) -> Operator:
@@ -96,9 +144,10 @@ def shifted_inverse(matrix: sparse.csr_array, shift: float) -> Operator:
     The shifted matrix is then definite, so its factors need no pivoting, which would add fill.
     """
     shifted = sparse.csc_array(shift * sparse.eye_array(matrix.shape[0], format="csr") - matrix)
-    return linalg.splu(
+    factors = linalg.splu(
         shifted, permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0.0, options={"SymmetricMode": True}
-    ).solve
+    )
+    return lambda x: factors.solve(x.T).T
 
 
 def rightmost_eigenpairs(
@@ -112,8 +161,7 @@ def rightmost_eigenpairs(
     if _is_small(size, count):
         values, vectors = np.linalg.eig(_written_out(product, size))
     else:
-        with _explained():
-            values, vectors = linalg.eigs(**_arpack(product, size, count, tolerance), which="LR")
+        values, vectors = _arnoldi(product, size, count, tolerance)
     order = (-values.real).argsort(kind="stable")[:count]
     chosen = vectors[:, order]
     real = (chosen * np.exp(-0.5j * np.angle((chosen * chosen).sum(axis=0)))).real
@@ -121,35 +169,29 @@ def rightmost_eigenpairs(
 
 
 def _is_small(size: int, count: int) -> bool:
-    return size <= max(_DENSE_SIZE, 3 * count)
+    return size <= max(_DENSE_SIZE, 4 * count)
 
 
 def _written_out(product: Operator, size: int) -> Floats:
     return np.column_stack([product(unit) for unit in np.eye(size)])
 
 
-def _arpack(product: Operator, size: int, count: int, tolerance: float) -> dict[str, Any]:
+def _arnoldi(product: Operator, size: int, count: int, tolerance: float) -> tuple[Any, Any]:
     def step(x: Floats) -> Floats:
         report(0.0)
         return product(x)
 
-    random = stream(0, "eigenvectors")
-    return {
-        "A": linalg.LinearOperator((size, size), step, dtype=np.float64),
-        "k": count,
-        "v0": random.standard_normal(size),
-        "ncv": max(2 * count + 1, 24),
-        "maxiter": _RESTARTS,
-        "tol": tolerance,
-        "rng": random,
-    }
-
-
-@contextmanager
-def _explained() -> Iterator[None]:
+    rng = stream(0, "eigenvectors")
     try:
-        yield
+        return linalg.eigs(
+            linalg.LinearOperator((size, size), step, dtype=np.float64),
+            count,
+            which="LR",
+            v0=rng.standard_normal(size),
+            ncv=room_for(count),
+            maxiter=RESTARTS,
+            tol=tolerance,
+            rng=rng,
+        )
     except linalg.ArpackError as error:
-        raise NotConverged(
-            "The eigenvectors did not converge, since their eigenvalues lie too close to others."
-        ) from error
+        raise NotConverged(TOO_CLOSE) from error

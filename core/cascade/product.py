@@ -61,16 +61,6 @@ def ascend(signals: Floats, shape: Shape) -> Iterator[tuple[Scale, Floats, Float
         yield scale, masses, coefficients
 
 
-def occupied_coefficients(signal: Floats) -> list[Floats]:
-    """By scale, without the zeros that empty intervals are given."""
-    require_volume(signal)
-    by_scale = [
-        found[masses.compress(scale.sizes() > 1, scale.axis) > 0]
-        for scale, masses, found in ascend(signal, signal.shape)
-    ]
-    return [found if found.size else np.zeros(1) for found in reversed(by_scale)]
-
-
 def reconstruct(by_scale: Sequence[Floats], *, shape: Shape, total: float = 1.0) -> Floats:
     """The signal with these coefficients. Scales that are left out are flat."""
     scales = scales_of(shape)

@@ -11,7 +11,7 @@ from core.jit import kernel
 from core.parallel import map_chunks
 from core.streams import stream
 
-MOST_AUTOMATIC = 8
+_MAX_AUTOMATIC = 8
 _STARTS = 6
 _STEPS = 100
 # Lloyd's iteration stops once a step gains less than this share of the squared error.
@@ -37,7 +37,7 @@ def cluster(points: Floats, *, count: int | None = None, seed: int = 0) -> Clust
             f"There are only {len(distinct)} different points, too few for {count} clusters.",
             field="clusters",
         )
-    most = min(MOST_AUTOMATIC, len(distinct), len(place) - 1)
+    most = min(_MAX_AUTOMATIC, len(distinct), len(place) - 1)
     counts = [count] if count else list(range(2, most + 1)) or [1]
     weights = np.bincount(place).astype(np.float64)
     sample = stream(seed, "silhouette").permutation(np.sort(place))[:_SILHOUETTE_SAMPLE]

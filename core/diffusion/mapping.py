@@ -18,7 +18,7 @@ _FEWEST_NEIGHBOURS = 12
 _BYTES_PER_LINK = 60
 _BYTES_PER_COORDINATE = 200
 # Links are counted in 32 bits, in both directions.
-_MOST_LINKS = 10**9
+_MAX_LINKS = 10**9
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ def diffusion_map(
     # Staying connected takes about log n neighbours. Many more would cut across folds.
     neighbours = min(neighbours or max(_FEWEST_NEIGHBOURS, size.bit_length() + 2), size - 1)
     cure = "Lower `neighbours`, or map a sample of the points."
-    if size * neighbours > _MOST_LINKS:
-        raise LimitExceeded(f"The graph would have more than {_MOST_LINKS:,} links. {cure}")
+    if size * neighbours > _MAX_LINKS:
+        raise LimitExceeded(f"The graph would have more than {_MAX_LINKS:,} links. {cure}")
     require_memory(
         size * (_BYTES_PER_LINK * neighbours + _BYTES_PER_COORDINATE * count) + 3 * distinct.nbytes,
         f"A walk on {size:,} points with {neighbours:,} neighbours each",
@@ -82,9 +82,9 @@ def diffusion_map(
     if bandwidth is not None:
         with np.errstate(over="ignore"):
             bandwidth = float(np.ldexp(bandwidth, -2 * exponent))
-    with stage("finding neighbours", 0.6):
+    with stage("neighbours", 0.6):
         near = nearest_neighbours(distinct, neighbours)
-    with stage("finding eigenvectors"):
+    with stage("eigenvectors"):
         walk = random_walk(near, bandwidth, density_normalisation)
         modes, route = slowest_modes(walk, count, route)
     in_walk = np.empty(size, dtype=np.int64)

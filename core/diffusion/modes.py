@@ -18,7 +18,7 @@ Route = Literal["dense", "shift_invert", "multigrid", "lanczos"]
 _DENSE_SIZE = 250
 _NARROW = 100
 # Lanczos takes ten or more products for each hop across the graph.
-_SHALLOW = 10
+_SHALLOW = 22
 # Just past the top of the spectrum, so that the shifted matrix is definite.
 _SHIFT = 1 + 1e-10
 # A graph this wide takes up to a minute to factorise.
@@ -75,8 +75,8 @@ def _moving_modes(walk: Walk, count: int, route: Route) -> Eigenpairs:
     roots = np.sqrt(walk.degrees / np.bincount(walk.pieces, walk.degrees)[walk.pieces])
     still = sparse.csr_array((roots, (walk.pieces, np.arange(size)))).toarray()
 
-    def still_part(x: Floats) -> Floats:
-        return np.asarray((still @ x) @ still)
+    def moving_part(x: Floats) -> Floats:
+        return np.asarray(x - np.dot(x @ still.T, still))
 
     if route == "dense":
         require_memory(24 * size**2, "The dense route", "Leave `route` at `auto`.")
@@ -85,16 +85,14 @@ def _moving_modes(walk: Walk, count: int, route: Route) -> Eigenpairs:
         return Eigenpairs(values[::-1], vectors[:, ::-1])
     if route == "lanczos":
         product = sparse_product(walk.matrix)
-        return symmetric_eigenpairs(lambda x: product(x) - 2 * still_part(x), size, count)
+        return symmetric_eigenpairs(product, size, count, beside=still, repeats=walk.has_twins)
     if route == "multigrid":
-        return multigrid_modes(walk, count, lambda x: x - still_part(x))
+        return multigrid_modes(walk, count, moving_part)
     fill = 10 * walk.matrix.nnz + walk.width**2
     require_memory(24 * fill, "A factorisation of this graph", "Choose another `route`.")
     solve = shifted_inverse(walk.matrix, _SHIFT)
 
-    def inverse(x: Floats) -> Floats:
-        solved = solve(x - still_part(x))
-        return solved - still_part(solved)
-
-    found = symmetric_eigenpairs(inverse, size, count)
+    found = symmetric_eigenpairs(
+        lambda x: moving_part(solve(moving_part(x))), size, count, repeats=walk.has_twins
+    )
     return Eigenpairs(_SHIFT - 1 / found.values, found.vectors)

@@ -13,7 +13,6 @@ from core.eigen import Eigenpairs, Operator, shifted_inverse, sparse_product
 from core.errors import NotConverged
 from core.execution import report
 from core.jit import kernel
-from core.parallel import map_chunks
 from core.streams import stream
 
 # On the preconditioned residual, which is about the error of a unit vector.
@@ -35,22 +34,17 @@ def multigrid_modes(walk: Walk, count: int, moving_part: Operator) -> Eigenpairs
     # Three blocks of rows: new directions, estimates and their last moves. Then their images.
     basis, images = np.zeros((2, 3 * block, size))
     estimates, moves = slice(block, 2 * block), slice(2 * block, None)
-    basis[estimates] = [moving_part(x) for x in stream(0, "modes").random((block, size))]
+    basis[estimates] = moving_part(stream(0, "modes").random((block, size)))
     values = np.zeros(block)
-
-    def direct(index: int) -> None:
-        # A fresh product, so that rounding in the recurrences cannot pass for convergence.
-        estimate = basis[block + index]
-        image = images[block + index] = laplacian(estimate)
-        basis[index] = moving_part(cycle(image - values[index] * estimate))
-        images[index] = laplacian(basis[index])
-
     for _ in range(_STEPS):
         report(0.0)
-        map_chunks(direct, block, progress=False)
+        # A fresh product, so that rounding in the recurrences cannot pass for convergence.
+        images[estimates] = laplacian(basis[estimates])
+        basis[:block] = moving_part(cycle(images[estimates] - values[:, None] * basis[estimates]))
         gram = basis @ basis.T
         if gram.diagonal()[:count].max() < _TOLERANCE**2:
             return Eigenpairs(1 - values[:count], basis[estimates][:count].T)
+        images[:block] = laplacian(basis[:block])
         values, mix = _ritz_pairs(gram, basis @ images.T, block)
         improved = mix @ basis
         mix[:, estimates] = 0
@@ -88,12 +82,16 @@ def _v_cycle(matrix: sparse.csr_array, degrees: Floats, width: float) -> Operato
         solve = _v_cycle(coarse, masses, width)
     else:
         solve = shifted_inverse(coarse, 1 + _REGULARISER)
-    laplacian = _laplacian(matrix)
+    laplacian, to_fine, to_coarse = (
+        _laplacian(matrix),
+        sparse_product(spread),
+        sparse_product(gather),
+    )
     jacobi = 0.9 / np.maximum(1 - matrix.diagonal(), _REGULARISER)
 
     def cycle(residual: Floats) -> Floats:
         x: Floats = jacobi * residual
-        x += spread @ solve(gather @ (residual - laplacian(x)))
+        x += to_fine(solve(to_coarse(residual - laplacian(x))))
         x += jacobi * (residual - laplacian(x))
         return x
 

@@ -14,14 +14,17 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from core.arrays import Codes, Floats, Ints
-from core.diffusion.tiles import LANES, ROWS, tile_masks
+from core.diffusion.tiles import LANES, ROWS, tile_masks, tile_minima
 from core.jit import kernel
 from core.parallel import map_chunks, slices
 
 Singles = NDArray[np.float32]
+Indices = NDArray[np.uint32]
 
 _TILES = 8
 _LEAF = _TILES * LANES
+# The nearest leaves that give a point its first reach.
+_SCOUTED = 3
 _ROUNDING = float(np.finfo(np.float32).eps)
 # Covers what float32 loses to underflow.
 _UNDERFLOW = 1e-36
@@ -48,11 +51,18 @@ def nearest_neighbours(points: Floats, count: int) -> Neighbours:
     low, high, blocks = _describe_leaves(points, len(leaves))
     middles = low + high
     indices = np.zeros((len(points), count), dtype=np.int32)
-    squares = np.full((len(points), count), np.inf)
+    squares = np.empty((len(points), count))
+    scouted, groups = _SCOUTED + 4 * count // _LEAF, 2 * count // LANES + 2
 
     def search(leaf: int) -> None:
         offsets = middles - middles[leaf]
         nearest_first = np.einsum("ij,ij->i", offsets, offsets).argsort()
+        own = points[leaves[leaf]]
+        bounds = _scout(own, points, blocks, nearest_first[:scouted], groups)
+        bounds.partition(count)
+        # Heaps start full of stand-ins, at a distance that enough points are known to lie within.
+        # That spares most of those that would enter a heap only to leave it again.
+        squares[leaves[leaf]] = bounds[:, count, None]
         _search(points, order, low, high, blocks, leaf, nearest_first, indices, squares)
 
     map_chunks(search, len(leaves))
@@ -88,6 +98,7 @@ def _describe_leaves(points: Floats, leaves: int) -> tuple[Floats, Floats, Singl
     size, dimension = points.shape
     low, high = np.full((leaves, dimension), np.inf), np.full((leaves, dimension), -np.inf)
     blocks = np.zeros((leaves * _TILES, dimension + 1, LANES), dtype=np.float32)
+    blocks[size // LANES :, dimension] = np.inf
     for row in range(size):
         leaf, tile, lane = row // _LEAF, row // LANES, row % LANES
         length = 0.0
@@ -100,6 +111,37 @@ def _describe_leaves(points: Floats, leaves: int) -> tuple[Floats, Floats, Singl
             length += offset * offset
         blocks[tile, dimension, lane] = length * _shrink(dimension)
     return low, high, blocks
+
+
+@kernel(fastmath=_SUMS)
+def _scout(own: Floats, points: Floats, blocks: Singles, leaves: Ints, groups: int) -> Singles:
+    """For each of `own`, strict upper bounds on its squared distances to distinct near points.
+
+    Each is the least in one lane of a group of tiles, which is far quicker than the least of all.
+    """
+    size, dimension = own.shape
+    queries, shifts = np.ones((_LEAF, dimension + 1), np.float32), np.zeros(_LEAF, np.float32)
+    least = np.full((groups, _LEAF, LANES), np.inf, np.float32)
+    # A lower bound is short by under slack · (‖q‖² + ‖r‖²), and ‖r‖² ≤ 2‖q‖² + 2‖q − r‖².
+    slack = 2 * (1 - _shrink(dimension))
+    for number, leaf in enumerate(leaves):
+        for row in range(size):
+            length = 0.0
+            for axis in range(dimension):
+                queries[row, axis] = offset = own[row, axis] - points[leaf * _LEAF, axis]
+                length += offset * offset
+            shifts[row] = length * (1 + 3 * slack) + _UNDERFLOW
+        for first in range(0, size, ROWS):
+            for tile in range(_TILES):
+                group, block = (number * _TILES + tile) % groups, blocks[leaf * _TILES + tile]
+                tile_minima(queries[first:], block, shifts[first:], least[group, first:])
+    growth = 1 / max(1 - 3 * slack, 0.0)
+    bounds = np.empty((size, groups * LANES), np.float32)
+    for row in range(size):
+        for group in range(groups):
+            for lane in range(LANES):
+                bounds[row, group * LANES + lane] = least[group, row, lane] * growth
+    return bounds
 
 
 @kernel(fastmath=_SUMS)
@@ -118,7 +160,7 @@ def _search(
     size, dimension = points.shape
     queries = np.ones((_LEAF, dimension + 1), dtype=np.float32)
     limits = np.empty(_LEAF, dtype=np.float32)
-    rows, lengths = np.empty(_LEAF, dtype=np.int64), np.empty(_LEAF)
+    rows, hits = np.empty(_LEAF, np.uint32), np.empty((_LEAF * _TILES + 1, 3), np.uint32)
     # Rounding must not put a box further off than a point within it.
     margin = 1 + _ROUNDING
     reach = np.inf
@@ -139,49 +181,39 @@ def _search(
                 offset = value - points[leaf * _LEAF, axis]
                 length += offset * offset
                 queries[active, axis] = offset
-            rows[active], lengths[active] = row, length * _shrink(dimension) - _UNDERFLOW
-            limits[active] = squares[row, 0] - lengths[active]
+            rows[active] = row
+            limits[active] = squares[row, 0] - (length * _shrink(dimension) - _UNDERFLOW)
             active += gap <= squares[row, 0] * margin
             reach = max(reach, squares[row, 0])
-        _meet(
-            points, order, blocks, leaf, queries, rows[:active], lengths, limits, indices, squares
-        )
+        found = 0
+        for first in range(0, active, ROWS):
+            for tile in range(leaf * _TILES, (leaf + 1) * _TILES):
+                masks = tile_masks(queries[first:], blocks[tile], limits[first:])
+                # Listed without a branch, which would stall the next tile.
+                for query in range(ROWS):
+                    hits[found, 0], hits[found, 1] = rows[first + query], tile
+                    hits[found, 2] = masks[query]
+                    found += (masks[query] != 0) & (first + query < active)
+        _measure(points, order, hits[:found], indices, squares)
 
 
 @kernel(_nrt=False, fastmath=_SUMS)
-def _meet(
-    points: Floats,
-    order: Ints,
-    blocks: Singles,
-    leaf: int,
-    queries: Singles,
-    rows: Ints,
-    lengths: Floats,
-    limits: Singles,
-    indices: Codes,
-    squares: Floats,
-) -> None:
-    """Offer each of `rows` those points of `leaf` whose bound is within its limit."""
-    for first in range(0, len(rows), ROWS):
-        for tile in range(leaf * _TILES, (leaf + 1) * _TILES):
-            masks = tile_masks(queries[first:], blocks[tile], limits[first:])
-            if not masks[0] | masks[1] | masks[2] | masks[3]:
-                continue
-            for query in range(first, min(first + ROWS, len(rows))):
-                row, mask = np.uint64(rows[query]), masks[query - first]
-                while mask:
-                    other = np.uint64(tile * LANES + trailing_zeros(mask))
-                    mask &= mask - 1
-                    if other != row and other < np.uint64(len(points)):
-                        square = 0.0
-                        for axis in range(points.shape[1]):
-                            square += (points[row, axis] - points[other, axis]) ** 2
-                        _offer(indices[row], squares[row], other, square, order)
-                limits[query] = squares[row, 0] - lengths[query]
+def _measure(points: Floats, order: Ints, hits: Indices, indices: Codes, squares: Floats) -> None:
+    """A hit is a point, a tile, and a bit for each of the tile's points that may be a neighbour."""
+    for hit in range(len(hits)):
+        row, mask = hits[hit, 0], np.int64(hits[hit, 2])
+        while mask:
+            other = np.uint32(hits[hit, 1] * LANES + trailing_zeros(mask))
+            mask &= mask - 1
+            if other != row and other < len(points):
+                square = 0.0
+                for axis in range(points.shape[1]):
+                    square += (points[row, axis] - points[other, axis]) ** 2
+                _offer(indices[row], squares[row], other, square, order)
 
 
 @_inlined
-def _offer(indices: Codes, squares: Floats, point: np.uint64, square: float, order: Ints) -> None:
+def _offer(indices: Codes, squares: Floats, point: np.uint32, square: float, order: Ints) -> None:
     """Put `point` in a heap in place of its farthest, unless it is farther still."""
     if not is_farther(squares[0], indices[0], square, point, order):
         return

@@ -36,7 +36,7 @@ def principal_components(
     centred -= centred.mean(axis=0)
     # The covariance is formed only where it is smaller than the points.
     product = (centred.T @ centred).dot if dimension <= size else lambda x: (centred @ x) @ centred
-    found = symmetric_eigenpairs(product, dimension, count)
+    found = symmetric_eigenpairs(product, dimension, count, repeats=True)
     axes = found.vectors[:, numbers - 1]
     return PrincipalComponents(
         coordinates=np.ldexp(centred @ (axes * signs(axes)), exponent),

@@ -7,12 +7,14 @@ from scipy import sparse
 
 from core.arrays import Codes, Floats, Ints
 from core.diffusion.neighbours import Neighbours, is_farther
+from core.eigen import sparse_product
 from core.errors import InvalidInput
 from core.jit import kernel
 
 # A link this weak leaves an eigenvalue that float64 can hardly tell from 1, so it is no link.
 _WEAKEST_LINK = 1e-9
 _SMALLEST_SIGMA = 1e-290
+_ALIKE = 1e-13
 
 
 @dataclass(frozen=True)
@@ -32,17 +34,23 @@ class Walk:
         """The most points at one number of hops. A factorisation costs about its cube."""
         return int(np.bincount(self.hops).max())
 
+    @property
+    def has_twins(self) -> bool:
+        """Whether two degrees are alike. An eigenvalue repeats by a symmetry, which needs that."""
+        degrees = np.sort(self.degrees)
+        return bool((np.diff(degrees) <= _ALIKE * degrees[1:]).any())
+
 
 def random_walk(near: Neighbours, bandwidth: float | None, density_normalisation: float) -> Walk:
     """W = Q^−α K Q^−α, where Q holds the row sums of K (Coifman and Lafon, 2006)."""
     size = len(near.order)
-    radii = _radii(near, bandwidth)
-    weights, columns, offsets = _kernel_matrix(
-        near.indices, near.squared_distances, near.order, radii
-    )
+    links = near.indices, near.squared_distances
+    affinities = _exponents(*links, _radii(near, bandwidth))
+    weights, columns, offsets = _kernel_matrix(*links, near.order, np.exp(affinities, affinities))
     matrix: sparse.csr_array = sparse.csr_array((weights, columns, offsets), shape=(size, size))
-    scales = (matrix @ np.ones(size)) ** -density_normalisation
-    degrees = scales * (matrix @ scales)
+    product = sparse_product(matrix)
+    scales = product(np.ones(size)) ** -density_normalisation
+    degrees = scales * product(scales)
     _scale(matrix.data, matrix.indices, matrix.indptr, scales / np.sqrt(degrees))
     pieces, hops = _explore(matrix.indices, matrix.indptr)
     sizes = np.bincount(pieces)
@@ -66,60 +74,66 @@ def _radii(near: Neighbours, bandwidth: float | None) -> Floats:
 
 
 @kernel
-def _affinity(square: float, radius: float, other_radius: float) -> float:
-    """exp(−‖x − y‖²/σ), where σ is the product of the radii (Zelnik-Manor and Perona, 2004).
+def _exponents(indices: Codes, squares: Floats, radii: Floats) -> Floats:
+    """−‖x − y‖²/σ, where σ is the product of the radii (Zelnik-Manor and Perona, 2004).
 
     The smaller radius counts as at least a third of the larger. Otherwise an outlier would be
     all but cut off, and the first coordinate would be spent on it.
     """
-    larger = max(radius, other_radius)
-    return float(np.exp(-square / (larger * max(min(radius, other_radius), larger / 3))))
+    exponents = np.empty_like(squares)
+    for row in range(len(radii)):
+        for place in range(indices.shape[1]):
+            own, other = radii[row], radii[np.uint32(indices[row, place])]
+            larger = max(own, other)
+            sigma = larger * max(min(own, other), larger * (1 / 3))
+            exponents[row, place] = -squares[row, place] / sigma
+    return exponents
 
 
 @kernel
 def _kernel_matrix(
-    indices: Codes, squares: Floats, order: Ints, radii: Floats
+    indices: Codes, squares: Floats, order: Ints, affinities: Floats
 ) -> tuple[Floats, Codes, Codes]:
     """K in compressed rows: each point links to itself, its neighbours and those it neighbours."""
     size, count = indices.shape
-    affinities = np.empty((size, count))
     one_way = np.empty((size, count), dtype=np.bool_)
     ends = np.zeros(size + 1, dtype=np.int32)
     for row in range(size):
-        ends[row + 1] += 1
+        own = 1
         for place in range(count):
-            other, square = indices[row, place], squares[row, place]
-            affinities[row, place] = _affinity(square, radii[row], radii[other])
-            one_way[row, place] = is_farther(
-                square, row, squares[other, 0], indices[other, 0], order
-            )
-            if affinities[row, place] >= _WEAKEST_LINK:
-                ends[row + 1] += 1
-                ends[other + 1] += one_way[row, place]
+            other, square = np.uint32(indices[row, place]), squares[row, place]
+            linked = affinities[row, place] >= _WEAKEST_LINK
+            beyond = is_farther(square, row, squares[other, 0], indices[other, 0], order)
+            one_way[row, place] = linked & beyond
+            own += linked
+            ends[other + 1] += one_way[row, place]
+        ends[row + 1] += own
     # From here, `ends[row + 1]` is where the row's next entry goes.
     total = 0
     for row in range(size):
         ends[row + 1], total = total, total + ends[row + 1]
-    weights, columns = np.empty(total), np.empty(total, dtype=np.int32)
+    # A mutual link's mirror image goes to a spare last entry, which is quicker than a branch.
+    weights, columns = np.empty(total + 1), np.empty(total + 1, dtype=np.int32)
     for row in range(size):
-        weights[ends[row + 1]], columns[ends[row + 1]] = 1.0, row
-        ends[row + 1] += 1
+        entry = np.uint64(ends[row + 1])
+        weights[entry], columns[entry] = 1.0, row
         for place in range(count):
-            other, weight = indices[row, place], affinities[row, place]
+            other, weight = np.uint32(indices[row, place]), affinities[row, place]
             if weight >= _WEAKEST_LINK:
-                weights[ends[row + 1]], columns[ends[row + 1]] = weight, other
-                ends[row + 1] += 1
-                if one_way[row, place]:
-                    weights[ends[other + 1]], columns[ends[other + 1]] = weight, row
-                    ends[other + 1] += 1
-    return weights, columns, ends
+                entry += np.uint64(1)
+                weights[entry], columns[entry] = weight, other
+                mirror = np.uint64(total + one_way[row, place] * (ends[other + 1] - total))
+                weights[mirror], columns[mirror] = weight, row
+                ends[other + 1] += one_way[row, place]
+        ends[row + 1] = entry + np.uint64(1)
+    return weights[:total], columns[:total], ends
 
 
 @kernel
 def _scale(weights: Floats, columns: Codes, offsets: Codes, scales: Floats) -> None:
     for row in range(len(scales)):
-        for entry in range(offsets[row], offsets[row + 1]):
-            weights[entry] *= scales[row] * scales[columns[entry]]
+        for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            weights[entry] *= scales[row] * scales[np.uint32(columns[entry])]
 
 
 @kernel
@@ -137,8 +151,8 @@ def _explore(columns: Codes, offsets: Codes) -> tuple[Codes, Codes]:
         while head < tail:
             row = queue[head]
             head += 1
-            for entry in range(offsets[row], offsets[row + 1]):
-                other = columns[entry]
+            for entry in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+                other = np.uint32(columns[entry])
                 if pieces[other] < 0:
                     pieces[other], hops[other], queue[tail] = piece, hops[row] + 1, other
                     tail += 1

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
-from core.cascade.product import ascend, decompose, occupied_coefficients, reconstruct
+from core.cascade.product import ascend, decompose, reconstruct
 from core.errors import InvalidInput
 from core.execution import Execution, executing
 from tests.core.cascade import oracles
@@ -80,11 +80,6 @@ def test_coarse_scales_give_the_means():
     found = decompose(np.array([1.0, 2, 6, 10, 0]))
     rebuilt = reconstruct(found.by_scale[:1], shape=(5,), total=19)
     np.testing.assert_allclose(rebuilt, [3, 3, 3, 5, 5])
-
-
-def test_occupied_coefficients_skip_empty_intervals():
-    found = occupied_coefficients(np.array([3.0, 1, 0, 0]))
-    assert [scale.tolist() for scale in found] == [[1], [0.5]]
 
 
 @pytest.mark.parametrize("length", [100, 1025, 4096])

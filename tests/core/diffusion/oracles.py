@@ -50,5 +50,7 @@ def dense_map(points, count, time=1, **options):
     values, vectors = np.linalg.eig(walk)
     order = (-values.real).argsort()[1 : count + 1]
     values, psi = values[order].real, vectors[:, order].real
-    psi /= np.sqrt(stationary @ psi**2) * np.sign(psi[np.abs(psi).argmax(axis=0), range(count)])
+    # On a symmetric grid the largest entries tie, and the last of them decides.
+    largest = [column[np.abs(column) > (1 - 1e-9) * np.abs(column).max()][-1] for column in psi.T]
+    psi /= np.sqrt(stationary @ psi**2) * np.sign(largest)
     return values, psi * values**time

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist
 
-from core import eigen
+from core import lanczos
 from core.diffusion import multigrid
 from core.diffusion.mapping import diffusion_map
 from core.diffusion.modes import Route
@@ -50,6 +50,16 @@ def test_a_regular_polygon_has_each_eigenvalue_twice(route):
     expected = np.cos(np.outer([1, 1, 2, 2], steps)) @ weights / weights.sum()
     assert_allclose(found.eigenvalues, expected, atol=1e-12)
     assert_allclose(np.hypot(*found.coordinates[:, :2].T), np.sqrt(2) * expected[0], atol=1e-6)
+
+
+@every_route
+@pytest.mark.parametrize("components", [8, 12])
+def test_a_cube_has_an_eigenvalue_for_each_axis(route, components):
+    corners = np.indices((2,) * 9).reshape(9, -1).T * 1.0
+    found = diffusion_map(corners, components=components, neighbours=9, route=route)
+    # A corner has weight 1 on itself and 1/e on each of its 9 neighbours.
+    flipped = np.repeat([1, 2], 9)[:components]
+    assert_allclose(found.eigenvalues, (np.e + 9 - 2 * flipped) / (np.e + 9), atol=1e-12)
 
 
 def test_distances_are_diffusion_distances():
@@ -140,7 +150,7 @@ def test_a_failed_route_gives_way(monkeypatch):
     monkeypatch.setattr(multigrid, "_STEPS", 2)
     points = swiss_roll(4000)[0]
     assert diffusion_map(points).route == "lanczos"
-    monkeypatch.setattr(eigen, "_RESTARTS", 2)
+    monkeypatch.setattr(lanczos, "RESTARTS", 2)
     assert diffusion_map(points).route == "shift_invert"
     with pytest.raises(NotConverged, match="`route` unset"):
         diffusion_map(points, route="multigrid")
