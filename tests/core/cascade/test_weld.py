@@ -4,10 +4,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
+from core.cascade.tracing import trace
 from core.cascade.weld import weld
+from core.cascade.zipping import zip_up
 from core.errors import InvalidInput, LimitExceeded, NotConverged
 from core.execution import Execution, executing
-from tests.core.cascade.weld_oracles import ellipse, plain_weld
+from tests.core.cascade.weld_oracles import ellipse, every_step, plain_weld
 
 
 @pytest.mark.parametrize("size", [3, 4, 257, 1024])
@@ -57,6 +59,22 @@ def test_crowding_never_gives_a_wrong_curve(powers):
 def test_crowding_fails_clearly(masses):
     with pytest.raises(NotConverged, match="crowd"):
         weld(masses)
+
+
+GAPS = {
+    "even": lambda rng: np.ones(3000),
+    "rough": lambda rng: rng.lognormal(0, 3, 3000),
+    "drifting": lambda rng: np.exp(rng.normal(0, 0.1, 3000).cumsum()),
+    "in steps": lambda rng: np.repeat([1, 1e-12, 1e3, 1e-5, 1], 600),
+}
+
+
+@pytest.mark.parametrize("name", GAPS)
+def test_stand_ins_agree_with_every_step(name):
+    gaps = GAPS[name](np.random.default_rng(0))
+    steps, offsets = every_step(gaps, 1j)
+    assert_allclose(zip_up(gaps), steps, rtol=1e-11)
+    assert_allclose(trace(1j, *np.ascontiguousarray(steps)), offsets, rtol=1e-10)
 
 
 def test_subdivisions_converge():

@@ -48,3 +48,21 @@ def ellipse(ratio, size):
         quarter = np.diff(angles).astype(float)
     turns = np.exp(2j * np.pi * np.arange(size) / size)
     return np.tile(np.r_[quarter, quarter[::-1]], 2), turns + float(flatness) / turns
+
+
+def every_step(gaps, far):
+    """The joint's p and q, and the points' offsets, with all that is left moved at every step."""
+    gaps, offsets, steps = gaps.astype(np.longdouble), np.array([far], np.clongdouble), []
+    while len(gaps):
+        p, q = gaps[:-1].cumsum(), gaps[:0:-1].cumsum()[::-1]
+        r, left, right = np.sqrt(p / q), p[len(p) // 2], q[len(p) // 2]
+        spread = (left + right) / (q[:-1] * q[1:] * (r[:-1] + r[1:]))
+        gaps = gaps[1:-1] * spread * (1 + 1 / (r[:-1] * r[1:]))
+        joint, r = np.sqrt(left / right), np.sqrt((left + offsets) / (right - offsets))
+        r = r.real + 1j * abs(r.imag)
+        offsets *= (
+            (left + right) / (right * (right - offsets) * (r + joint)) * (1 + 1 / (r * joint))
+        )
+        offsets = np.append(offsets, 1 / joint - joint + 2j)
+        steps.append((left, right))
+    return np.array(steps, float).T, offsets.astype(complex)
