@@ -3,6 +3,7 @@
 import json
 import string
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, Literal
 
 import numpy as np
@@ -29,12 +30,15 @@ PREVIEW_ROWS = 5
 PREVIEW_COLUMNS = 50
 PREVIEW_CHARACTERS = 100
 
-_CELLS_AT_A_TIME = 250_000
+_CELLS_AT_A_TIME = 125_000
 # What a spreadsheet would evaluate, also behind spaces and in full-width forms.
 _FORMULA = r"^(?:[\t\r\n]|[\s\pZ]*[=+\-@＝＋－＠])"
 _PLAIN_IN_CSV = f"{string.ascii_letters}{string.digits}_.:/".encode()
 _PLAIN_IN_JSON = bytes(range(32, 256)).translate(None, b'"\\')
 _NEGATIVE_NUMBER = r"^-\d+(?:\.\d+)?$"
+
+# Cells as text, and the quote, if any, that belongs on either side of each.
+Spelled = tuple[pa.Array, str]
 
 
 def export(
@@ -72,12 +76,11 @@ def _csv(file: ParquetFile, escape: bool) -> Iterator[bytes]:
     # An empty line would be taken for no row at all.
     missing = '""' if len(names) == 1 else ""
 
-    def spell(cells: pa.Array) -> pa.Array:
-        return (_csv_text(cells, escape) if _is_text(cells.type) else _spelled(cells)).fill_null(
-            missing
-        )
+    def spell(cells: pa.Array) -> Spelled:
+        text = _csv_text(cells, escape) if _is_text(cells.type) else _spelled(cells)
+        return text.fill_null(missing), ""
 
-    header = spell(pa.array(names, pa.string())).to_pylist()
+    header = spell(pa.array(names, pa.string()))[0].to_pylist()
     # Quotes set the names apart where they could pass for a row of numbers.
     if any(name[:1].isdigit() for name in names):
         header = [name if name.startswith('"') else f'"{name}"' for name in header]
@@ -88,25 +91,41 @@ def _csv(file: ParquetFile, escape: bool) -> Iterator[bytes]:
 def _json(file: ParquetFile) -> Iterator[bytes]:
     keys = [f"{json.dumps(name, ensure_ascii=False)}:" for name in file.schema_arrow.names]
     joints = [f",\n{{{keys[0]}", *[f",{key}" for key in keys[1:]], "}"]
-    lines = _lines(file, lambda cells: _json_values(cells).fill_null("null"), joints)
+    lines = _lines(file, _json_values, joints)
     yield b"[" + next(lines, b"").removeprefix(b",\n")
     yield from lines
     yield b"]\n"
 
 
 def _lines(
-    file: ParquetFile, spell: Callable[[pa.Array], pa.Array], joints: list[str]
+    file: ParquetFile, spell: Callable[[pa.Array], Spelled], joints: list[str]
 ) -> Iterator[bytes]:
     """Each row's cells, with one of `joints` before each cell and the last at the end."""
-    *before, end = pa.array(joints, pa.string())
-    rows = max(_CELLS_AT_A_TIME // len(before), 100)
+    width = len(joints) - 1
+
+    @lru_cache(2)
+    def order(rows: int) -> pa.Array:
+        """Of the joints and then the columns, end to end. Arrow gathers faster than it joins."""
+        places = np.empty((rows, 2 * width + 1), np.int32)
+        places[:, ::2] = np.arange(width + 1)
+        places[:, 1::2] = np.arange(rows * width).reshape(width, rows).T + width + 1
+        return pa.array(places.ravel())
 
     def join(batch: pa.RecordBatch) -> bytes:
-        pairs = zip(before, map(spell, batch.columns), strict=True)
-        lines = pc.binary_join_element_wise(*[part for pair in pairs for part in pair], end, "")
-        return _characters(lines)
+        texts, quotes = zip(*map(spell, batch.columns), strict=True)
+        around = map("".join, zip(("", *quotes), joints, (*quotes, ""), strict=True))
+        parts = pa.concat_arrays([pa.array(around, pa.string()), *texts])
+        return _characters(parts.take(order(len(batch))))
 
-    return map_ahead(join, file.iter_batches(rows, use_threads=False), FILE_THREADS)
+    # A group at a time, since Arrow keeps all that one call has fetched from remote storage.
+    batches = (
+        batch
+        for group in range(file.num_row_groups)
+        for batch in file.iter_batches(
+            max(_CELLS_AT_A_TIME // width, 100), [group], use_threads=False
+        )
+    )
+    return map_ahead(join, batches, FILE_THREADS)
 
 
 def _is_text(arrow_type: pa.DataType) -> bool:
@@ -158,16 +177,18 @@ def _csv_text(cells: pa.Array, escape: bool) -> pa.Array:
     return text
 
 
-def _json_values(cells: pa.Array) -> pa.Array:
+def _json_values(cells: pa.Array) -> Spelled:
     text = _spelled(cells)
     if pa.types.is_floating(cells.type) and pc.is_finite(cells).false_count:
-        return pc.if_else(pc.is_nan(cells), None, pc.replace_substring(text, "inf", "1e999"))
+        text = pc.if_else(pc.is_nan(cells), None, pc.replace_substring(text, "inf", "1e999"))
     if not _is_text(cells.type) and not pa.types.is_timestamp(cells.type):
-        return text
+        return text.fill_null("null"), ""
     if _is_text(cells.type) and _characters(text).translate(None, _PLAIN_IN_JSON):
         encode = json.JSONEncoder(ensure_ascii=False).encode
-        return pa.array([encode(cell) for cell in text.to_pylist()], pa.string())
-    return pc.binary_join_element_wise('"', text, '"', "")
+        return pa.array([encode(cell) for cell in text.to_pylist()], pa.string()), ""
+    if text.null_count:
+        return pc.binary_join_element_wise('"', text, '"', "").fill_null("null"), ""
+    return text, '"'
 
 
 def _characters(text: pa.Array) -> bytes:

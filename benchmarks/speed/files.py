@@ -15,9 +15,10 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from benchmarks.harness import Row, best_of
-from workers.exporting import PARQUET_OPTIONS, export
+from workers.exporting import export
 from workers.reading.convert import convert
 from workers.reading.options import ReadOptions
+from workers.storage.parquet import write_table
 
 
 def rows() -> Iterator[Row]:
@@ -69,12 +70,13 @@ def _reading(
 
 def _exporting(work: str, table: pa.Table, folder: Path) -> Iterator[Row]:
     stored, ours, theirs = folder / "stored.parquet", folder / "ours", folder / "theirs"
-    pq.write_table(table, stored, **PARQUET_OPTIONS)
+    with stored.open("wb") as file:
+        write_table(table, file)
     for table_format in "csv", "json":
 
         def write(table_format: str = table_format) -> None:
             with ours.open("wb") as file:
-                file.writelines(export(pq.ParquetFile(stored), table_format))
+                file.writelines(export(pq.ParquetFile(stored, memory_map=True), table_format))
 
         copy = f"COPY (FROM '{stored}') TO '{theirs}' (FORMAT {table_format})"
         timed, peer = best_of(write, 3, 2.0), best_of(lambda copy=copy: duckdb.sql(copy), 3, 2.0)

@@ -8,14 +8,15 @@ of Statistics 29, 2001), with |I| an interval's length as a fraction of the peri
 The root is what the largest of a scale's 1/|I| coefficients reaches by chance. The total has none.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.cascade.baselines import FEWEST_PERIODS, Baseline, Peers, column_quantiles
+from core.cascade.baselines import FEWEST_PERIODS, column_quantiles
 from core.cascade.profiles import Profiles
-from core.cascade.sampling import Periods
+from core.cascade.sampling import Periods, map_rows
 from core.errors import InvalidInput
 from core.estimates import normal_reach
 
@@ -28,7 +29,7 @@ _LEAST_SPREAD = 0.01
 # A total counts as at most about a hundred times the usual, or a hundredth: zero stays finite.
 _TOTAL_CAP = 0.98
 # An interval that is filled in for more than this is not scored.
-_MOST_FILLED = 0.25
+_MAX_FILLED = 0.25
 
 
 @dataclass(frozen=True)
@@ -51,38 +52,46 @@ def score_periods(periods: Periods, profiles: Profiles) -> Scores:
             f"Telling what is usual takes {FEWEST_PERIODS} periods, but only {len(profiles.rows)} "
             "can be used. Give more data, or a shorter `period`."
         )
-    total = profiles.masses[:, :1]
+    masses, (count, width) = profiles.masses, profiles.masses.shape
     # Half a count keeps the ratio of small totals as tame as their Poisson noise.
     padding = 0.5 * periods.counted
-    is_known = (profiles.masses > 0) & ~_mostly_filled(profiles)
-    features = np.hstack([total + padding, np.where(is_known, profiles.coefficients, np.nan)])
-    lower, upper = profiles.peers.medians(features)
-    spread = _spreads(features, (lower + upper) / 2, periods.source[profiles.rows], profiles.peers)
-    # Where a lasting change splits the peers evenly, either side of it is usual.
-    usual = np.clip(features, lower, upper)
-    if periods.counted:
-        # N events, split at random, give a coefficient with a standard deviation of 1/√N.
-        events = np.hstack([total + usual[:, :1], profiles.masses])
-        np.fmax(spread, 1 / np.sqrt(np.maximum(events, 1)), out=spread)
-    z = _departures(features, usual) / np.fmax(spread, _LEAST_SPREAD)
-    z[np.isnan(z)] = 0
-    excess = np.abs(z) - np.append(0, np.sqrt(-2 * np.log(profiles.lengths)))
-    return Scores(
-        score=excess.max(axis=1),
-        total=total[:, 0],
-        usual_total=usual[:, 0] - padding,
-        total_z=z[:, 0],
-        z=z[:, 1:],
-        culprit=excess.argmax(axis=1) - 1,
-    )
+    features = np.empty((count, 1 + width))
+
+    def describe(run: slice) -> None:
+        is_known = (masses[run] > 0) & ~_mostly_filled(profiles, profiles.gaps[run])
+        features[run, 0] = masses[run, 0] + padding
+        features[run, 1:] = np.where(is_known, profiles.coefficients[run], np.nan)
+
+    map_rows(describe, count, width)
+    medians = profiles.peers.medians(features)
+    spreads, spread_of = _spreads(features, medians, periods.source[profiles.rows])
+    by_chance = np.append(0, np.sqrt(-2 * np.log(profiles.lengths)))
+    z = np.empty(features.shape)
+
+    def judge(run: slice) -> tuple[Floats, Floats, Ints]:
+        # Where a lasting change splits the peers evenly, either side of it is usual.
+        usual = np.clip(features[run], *medians[:, run])
+        spread = np.fmax(spreads[spread_of[run]], _LEAST_SPREAD)
+        if periods.counted:
+            # N events, split at random, give a coefficient with a standard deviation of 1/√N.
+            events = np.hstack([masses[run, :1] + usual[:, :1], masses[run]])
+            np.fmax(spread, 1 / np.sqrt(np.maximum(events, 1)), out=spread)
+        np.divide(_departures(features[run], usual), spread, out=z[run])
+        z[run][np.isnan(z[run])] = 0
+        excess = np.abs(z[run]) - by_chance
+        return excess.max(axis=1), usual[:, 0] - padding, excess.argmax(axis=1) - 1
+
+    parts = zip(*map_rows(judge, count, width), strict=True)
+    score, usual_total, culprit = map(np.concatenate, parts)
+    return Scores(score, masses[:, 0], usual_total, z[:, 0], z[:, 1:], culprit)
 
 
-def _mostly_filled(profiles: Profiles) -> Bools:
-    rows = np.flatnonzero(profiles.gaps.any(axis=1))
-    before = np.pad(profiles.gaps[rows].cumsum(axis=1), [(0, 0), (1, 0)])
+def _mostly_filled(profiles: Profiles, gaps: Bools) -> Bools:
+    rows = np.flatnonzero(gaps.any(axis=1))
+    before = np.pad(gaps[rows].cumsum(axis=1), [(0, 0), (1, 0)])
     filled = before[:, profiles.stops] - before[:, profiles.starts]
-    mostly = np.zeros(profiles.masses.shape, dtype=np.bool_)
-    mostly[rows] = filled > _MOST_FILLED * (profiles.stops - profiles.starts)
+    mostly = np.zeros((len(gaps), len(profiles.starts)), dtype=np.bool_)
+    mostly[rows] = filled > _MAX_FILLED * (profiles.stops - profiles.starts)
     return mostly
 
 
@@ -94,20 +103,31 @@ def _departures(features: Floats, usual: Floats) -> Floats:
     return departures
 
 
-def _spread(departures: Floats) -> Floats:
-    """Equal to the standard deviation, for normal departures."""
-    normal = normal_reach(_SPREAD_QUANTILE)
-    return column_quantiles(np.abs(departures), _SPREAD_QUANTILE) / normal
+def _spreads(features: Floats, medians: Floats, source: Ints) -> tuple[Floats, Ints]:
+    """A row of spreads for each source, and the row that each period takes.
 
-
-def _spreads(features: Floats, usual: Floats, source: Ints, peers: Peers) -> Floats:
-    """Over all periods of each one's source, or over all there are if its source has too few."""
-    departures = _departures(features, usual)
-    spread = np.full(departures.shape, np.nan)
+    A spread equals the standard deviation, for normal departures. Sources with too few periods
+    share the first row, which is over all periods.
+    """
     _, first, counts = np.unique(source, return_index=True, return_counts=True)
-    for count in np.unique(counts[counts >= FEWEST_PERIODS]):
+    has_own = counts >= FEWEST_PERIODS
+    row_of_source = has_own * has_own.cumsum()
+    quantiles = np.full((1 + has_own.sum(), features.shape[1]), np.nan)
+    distances = np.empty(features.shape)
+
+    def measure(usual: Callable[[slice], Floats]) -> None:
+        map_rows(
+            lambda run: np.abs(_departures(features[run], usual(run)), out=distances[run]),
+            *features.shape,
+        )
+
+    if not has_own.all():
+        measure(lambda _: medians[0, None, first[has_own.argmin()]])
+        quantiles[:1] = column_quantiles(distances, _SPREAD_QUANTILE)
+    if has_own.any():
+        measure(lambda run: medians[:, run].mean(axis=0))
+    for count in np.unique(counts[has_own]):
         rows = first[counts == count, None] + np.arange(count)
-        spread[rows] = _spread(departures[rows])
-    if (pooled := peers.baseline == Baseline.ALL_SOURCES).any():
-        spread[pooled] = _spread(_departures(features, usual[None, pooled.argmax()]))
-    return spread
+        found = column_quantiles(distances[rows], _SPREAD_QUANTILE)
+        quantiles[row_of_source[counts == count]] = found[:, 0]
+    return quantiles / normal_reach(_SPREAD_QUANTILE), row_of_source.repeat(counts)

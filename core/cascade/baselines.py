@@ -6,15 +6,13 @@ from enum import IntEnum
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cascade.sampling import DAY, MONDAY, WEEK
+from core.cascade.sampling import DAY, MONDAY, WEEK, map_rows
 from core.jit import kernel
-from core.parallel import map_chunks, slices
 
 # With three others, one odd period cannot move the median.
 FEWEST_PERIODS = 4
 # For days, a month on either side: near enough to follow trends and seasons.
 _NEIGHBOURS = 8
-_CELLS_PER_CHUNK = 2**18
 
 
 class Baseline(IntEnum):
@@ -38,14 +36,14 @@ class Peers:
         rows = np.arange(len(features)) if rows is None else rows
         features = np.require(features, np.float64, ["C", "W"])
         usual = np.empty((2, len(rows), features.shape[1]))
-        runs = slices(len(rows), max(1, _CELLS_PER_CHUNK // features.shape[1]))
-        map_chunks(
-            lambda i: _medians(features, self.neighbours[rows[runs[i]]], usual, runs[i].start),
-            len(runs),
-            progress=False,
-        )
-        if (pooled := self.baseline[rows] == Baseline.ALL_SOURCES).any():
-            usual[:, pooled] = column_quantiles(features, 0.5)
+        pooled = self.baseline[rows] == Baseline.ALL_SOURCES
+        overall = column_quantiles(features, 0.5) if pooled.any() else np.nan
+
+        def fill(run: slice) -> None:
+            usual[:, run] = overall
+            _medians(features, self.neighbours[rows[run]], usual, run.start)
+
+        map_rows(fill, *usual.shape[1:])
         return usual
 
 
@@ -73,8 +71,12 @@ def find_peers(source: Ints, start: Ints, duration: int, *, dated: bool) -> Peer
 
 def column_quantiles(values: Floats, level: float) -> Floats:
     """Along the last axis but one, skipping NaN. Far quicker than NumPy's `nanquantile`."""
-    ordered = values.swapaxes(-1, -2).copy()
-    ordered.sort()
+    turned = values.swapaxes(-1, -2)
+    ordered, length = np.empty(turned.shape), turned.shape[-1]
+    # A long table is turned a stretch at a time, since each of its rows is another line of cache.
+    map_rows(lambda run: np.copyto(ordered[..., run], turned[..., run]), length, values.shape[-1])
+    columns = ordered.reshape(-1, length)
+    map_rows(lambda run: columns[run].sort(), *columns.shape)
     rank = level * np.maximum((~np.isnan(ordered)).sum(axis=-1, keepdims=True) - 1, 0)
     below, above = (
         np.take_along_axis(ordered, rounded.astype(np.int64), axis=-1)

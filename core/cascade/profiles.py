@@ -8,7 +8,8 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.cascade.baselines import Peers, find_peers
 from core.cascade.product import LARGEST_VALUE, ascend
-from core.cascade.sampling import Periods
+from core.cascade.sampling import Periods, map_rows
+from core.cascade.tree import scales_of
 from core.errors import InvalidInput
 
 # Down to a sixty-fourth of the period: for a day, intervals of 45 minutes and their halves.
@@ -72,7 +73,9 @@ def profile(
         raise InvalidInput(
             "A period needs data at two steps or more. Give a longer `period`.", field="period"
         )
-    values, gaps = periods.values.take(slots, axis=1), gaps.take(slots, axis=1)
+    values = periods.values
+    if len(slots) < values.shape[1] or gaps.any():
+        values, gaps = values.take(slots, axis=1), gaps.take(slots, axis=1)
     reason = _reasons(values, gaps, periods.source, min_coverage, keep_outages)
     rows = np.flatnonzero(reason == Reason.KEPT)
     if not rows.size:
@@ -87,20 +90,20 @@ def profile(
         periods.source[rows], periods.start[rows], periods.duration, dated=periods.dated
     )
     _fill(values, gaps, peers)
-    levels = list(ascend(values, (len(slots),)))[::-1][:scales]
-    starts, stops = np.hstack([scale.intervals() for scale, _, _ in levels])
+    levels = scales_of((len(slots),))[:scales]
+    starts, stops = np.hstack([level.intervals() for level in levels])
+    coefficients, masses = np.empty((2, len(values), len(starts)))
+    halved = [level.sizes() > 1 for level in levels]
+
+    def analyse(run: slice) -> None:
+        _, boxes, found = zip(*list(ascend(values[run], (len(slots),)))[::-1][:scales], strict=True)
+        np.concatenate(found, axis=1, out=coefficients[run])
+        np.concatenate([b[:, h] for b, h in zip(boxes, halved, strict=True)], 1, out=masses[run])
+
+    map_rows(analyse, *values.shape)
+    scale = np.arange(len(levels)).repeat([level.count for level in levels])
     return Profiles(
-        reason,
-        rows,
-        peers,
-        values,
-        gaps,
-        slots,
-        np.hstack([coefficients for _, _, coefficients in levels]),
-        np.hstack([masses.compress(scale.sizes() > 1, axis=1) for scale, masses, _ in levels]),
-        np.arange(len(levels)).repeat([scale.count for scale, _, _ in levels]),
-        starts,
-        stops,
+        reason, rows, peers, values, gaps, slots, coefficients, masses, scale, starts, stops
     )
 
 

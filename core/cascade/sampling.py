@@ -3,8 +3,9 @@
 Times are whole microseconds on the local clock. A step without a row is NaN, never zero.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from core.arrays import Codes, Floats, Ints
 from core.errors import InvalidInput
 from core.execution import require_memory
 from core.jit import kernel
+from core.parallel import map_chunks, slices
+
+T = TypeVar("T")
 
 SECOND = 10**6
 MINUTE, HOUR, DAY, WEEK = 60 * SECOND, 3600 * SECOND, 86400 * SECOND, 604800 * SECOND
@@ -26,6 +30,7 @@ _ROUND_STEPS = np.array(
     + [HOUR * count for count in (1, 2, 3, 4, 6, 8, 12, 24)]
 )
 _ROWS_TO_JUDGE_BY = 100_000
+_CELLS_PER_CHUNK = 2**18
 
 
 @dataclass(frozen=True)
@@ -70,9 +75,15 @@ class Periods:
         return self.step * int(self.values.shape[1])
 
 
+def map_rows(work: Callable[[slice], T], rows: int, width: int = 1) -> list[T]:
+    """`work` on runs of rows, on threads. Each is short enough for its arrays to stay in cache."""
+    runs = slices(rows, max(1, _CELLS_PER_CHUNK // width))
+    return map_chunks(lambda index: work(runs[index]), len(runs), progress=False)
+
+
 def find_cadence(readings: Readings) -> Cadence:
     """Judged by the first few sources."""
-    enough = np.bincount(readings.sources).cumsum().searchsorted(_ROWS_TO_JUDGE_BY)
+    enough = _tally(readings.sources).cumsum().searchsorted(_ROWS_TO_JUDGE_BY)
     rows = np.flatnonzero(readings.sources <= enough)
     rows = rows[np.lexsort((readings.times[rows], readings.sources[rows]))]
     times, sources = readings.times[rows], readings.sources[rows]
@@ -109,19 +120,20 @@ def cut(
     A step that is longer than the cadence holds the mean of its readings times the number that
     it should have, so that a missing reading does not count as zero.
     """
-    times, sources = readings.times, readings.sources
+    times, sources = readings.times.view(), readings.sources
+    times.flags.writeable = False  # As Arrow's are, so that the kernel meets one signature.
     expected = step / cadence.step if cadence.step else 1.0
     if expected < 1:
         raise InvalidInput("`step` is shorter than the time between readings.", field="step")
     is_summed = cadence.additive or not cadence.step or (zero_gaps and expected > 1)
     repeats = repeats or ("sum" if is_summed else "mean")
-    if cadence.step:
-        times = _steadied(times, sources, cadence.step)
-    origin = int(times.min())
+    ends = _extremes(times, sources)
+    steadied = _steadying(ends[0], cadence.step or 1)
+    ends = steadied(ends, np.arange(ends.shape[1], dtype=np.int32))
+    origin = int(ends.min())
     if readings.dated:
-        origin = _origin(origin, int(times.max()), step, samples, offset)
-    slots = (times - origin) // step
-    bounds = _extremes(slots, sources)
+        origin = _origin(origin, int(ends.max()), step, samples, offset)
+    bounds = (ends - origin) // step
     first_slot, last_slot = int(bounds.min()), int(bounds.max())
     samples = samples or last_slot + 1
 
@@ -134,18 +146,26 @@ def cut(
         "Give a longer `step`, or look for a stray timestamp.",
     )
     row_of_period_0 = spans.cumsum() - spans - first
-    values = np.zeros((columns, rows * samples))
-    counts = np.zeros(values.shape, dtype=np.int32)
-    cells = slots + (row_of_period_0 * samples)[sources]
-    counted = _accumulate(
-        np.require(readings.values, np.float64, ["C", "W"]), cells, values, counts
-    )
-    values, counts = values.reshape(-1, samples), counts.reshape(-1, samples)
-    period = np.tile(np.arange(rows) - row_of_period_0.repeat(spans), columns)
+    cell_of_slot_0, cells = row_of_period_0 * samples, np.empty(len(times), dtype=np.int64)
 
-    values[counts == 0] = np.nan
-    if repeats == "mean":
-        values *= expected / np.maximum(counts, 1)
+    def place(run: slice) -> None:
+        slots = (steadied(times[run], sources[run]) - origin) // step
+        np.add(slots, cell_of_slot_0.take(sources[run]), out=cells[run])
+
+    def settle(run: slice) -> int:
+        """Returns the number of rows beyond those that their steps should have."""
+        values[run][counts[run] == 0] = np.nan
+        if repeats == "mean":
+            values[run] *= expected / np.maximum(counts[run], 1)
+        return int(np.maximum(counts[run] - int(np.ceil(expected)), 0).sum())
+
+    map_rows(place, len(times))
+    values = np.zeros((columns * rows, samples))
+    counts = np.zeros(values.shape, dtype=np.int32)
+    given = np.require(readings.values, np.float64, ["C", "W"])
+    counted = _accumulate(given, cells, values.reshape(columns, -1), counts.reshape(columns, -1))
+    repeated_rows = sum(map_rows(settle, *values.shape))
+    period = np.tile(np.arange(rows) - row_of_period_0.repeat(spans), columns)
     if zero_gaps:
         slot = period[:, None] * samples + np.arange(samples)
         values[(counts == 0) & (slot >= first_slot) & (slot <= last_slot)] = 0
@@ -155,7 +175,7 @@ def cut(
         origin + period * samples * step,
         step,
         repeats,
-        int(np.maximum(counts - int(np.ceil(expected)), 0).sum()),
+        repeated_rows,
         counted,
         readings.dated,
     )
@@ -171,14 +191,12 @@ def interpolated(rows: Floats) -> Floats:
     return rows
 
 
-def _steadied(times: Ints, sources: Codes, step: int) -> Ints:
-    """Times a whole number of steps after their source's first, less any wavering."""
-    first, _ = _extremes(times, sources)
+def _steadying(first: Ints, step: int) -> Callable[[Ints, Codes], Ints]:
+    """Puts times a whole number of steps after their source's `first`, less any wavering."""
     # A first reading just short of a round time belongs to it.
     early = -first % step
-    aim = first + np.where(early < step // 10, early, 0)
-    steadied: Ints = (times + (step // 2 - first)[sources]) // step * step + aim[sources]
-    return steadied
+    shift, aim = step // 2 - first, first + np.where(early < step // 10, early, 0)
+    return lambda times, sources: (times + shift.take(sources)) // step * step + aim.take(sources)
 
 
 def _origin(first: int, last: int, step: int, samples: int | None, offset: int | None) -> int:
@@ -195,11 +213,19 @@ def _origin(first: int, last: int, step: int, samples: int | None, offset: int |
 
 
 @kernel
+def _tally(sources: Codes) -> Ints:
+    """As `np.bincount`, which would first copy them to 64 bits."""
+    counts = np.zeros(sources.max() + 1, dtype=np.int64)
+    for source in sources:
+        counts[source] += 1
+    return counts
+
+
+@kernel
 def _extremes(values: Ints, sources: Codes) -> Ints:
     """Two rows: each source's least value and its greatest."""
     found = np.empty((2, sources.max() + 1), dtype=np.int64)
-    for row, source in enumerate(sources):
-        found[0, source] = found[1, source] = values[row]
+    found[0], found[1] = np.iinfo(np.int64).max, np.iinfo(np.int64).min
     for row, source in enumerate(sources):
         found[0, source] = min(found[0, source], values[row])
         found[1, source] = max(found[1, source], values[row])

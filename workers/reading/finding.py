@@ -199,12 +199,8 @@ def _is_header(top: Row, sample: Sample) -> bool:
             "Set `header` to `true` or `false`.",
             field="header",
         )
-    if (
-        verdict
-        and sample.typed
-        and sample.width > 1
-        and all(_is_text(cells[0][i]) for i in sample.typed)
-    ):
+    second = [cells[0][index] for index in sample.typed]
+    if verdict and sample.width > 1 and _has_text(second) and not any(map(looks_typed, second)):
         raise InvalidInput(
             f"Line {below[0].line} looks like a second header or a row of units. Remove it, or set "
             f"`skip={below[0].line - 1}` to take it for the header or `header=true` for a row.",

@@ -164,6 +164,7 @@ def test_headers(read, text, cells):
         ("a,b\nx,1\nTotal,1\n", "footer", "'Total'", {"footer": 1}, [["x"], [1]]),
         ("a,b\nx,1\nTotal,1\n", "footer", "'Total'", {"footer": 0}, [["x", "Total"], [1, 1]]),
         ("t,m\ns,kg\n1,2\n3,4\n", "skip", "Line 2", {"skip": 1}, [[1, 3], [2, 4]]),
+        ("t;m\n;kg\n1;2\n3;4\n", "skip", "Line 2", {"skip": 1}, [[1, 3], [2, 4]]),
         ("3\n1 2\n2 3\n", "delimiter", "Line 1 has 1 cell", {"skip": 1}, [[1, 2], [2, 3]]),
         ('n\tw\n1\t"\n2\tx\n', "quotes", "line 2", {"quotes": False}, [[1, 2], ['"', "x"]]),
         (

@@ -125,7 +125,7 @@ def read_times(layout: Layout, clock: Column, timezone: str | None) -> Times:
 
 
 def _microseconds(times: pa.Array) -> Ints:
-    return np.array(times.cast(TIMESTAMP).view(pa.int64()))
+    return np.asarray(times.cast(TIMESTAMP).view(pa.int64()))
 
 
 def _from_digits(numbers: pa.Array) -> pa.Array | None:

@@ -246,12 +246,14 @@ def _in_turn(sources: Codes) -> Times:
 
 def _counts(layout: Layout) -> Floats:
     values = matrix(layout.values, allow_missing=True)
-    if (refused := (values < 0) | (values > LARGEST_VALUE)).any():
+    least, most = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    if least < 0 or most > LARGEST_VALUE:
+        refused = (values < 0) | (values > LARGEST_VALUE)
         row, column = np.unravel_index(refused.argmax(), values.shape)
         raise InvalidInput(
             f"The value in row {row + 1} of column {quoted(layout.values[column].name)} "
             f"{fault_of(values[row, column])}"
         )
-    if np.isnan(values).all():
+    if np.isnan(least):
         raise InvalidInput("Every value is missing.", field="data")
     return values
