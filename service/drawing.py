@@ -112,7 +112,8 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
         if axis.scale == "log":
             mark_powers(getattr(axes, f"{name}axis"))
     if panel.shape == "equal":
-        axes.set_aspect("equal", adjustable="datalim")
+        # A logarithmic axis has its limits and ticks by now, so there the frame gives way.
+        axes.set_aspect("equal", adjustable="box" if panel.x.scale == "log" else "datalim")
 
 
 def _log_limits(axes: Axes, name: str) -> tuple[float, float]:

@@ -26,7 +26,7 @@ def mark_powers(axis: Axis) -> None:
     else:
         ticks = list(MaxNLocator(5, steps=[1, 2, 5]).tick_values(low, high))
     ticks = [tick for tick in ticks if low <= tick <= high]
-    is_plain = low > 1e-5 and high < 1e6
+    is_plain = all(1e-3 <= tick < 1e6 for tick in ticks)
     axis.set_major_locator(FixedLocator(ticks))
     axis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:,.12g}" if is_plain else _power(x)))
     axis.set_minor_locator(NullLocator())

@@ -36,14 +36,6 @@ class Options(BaseModel):
         self.__dict__[name] = value
 
 
-def _whole(value: object) -> object:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
-
-
-# Put last in an integer's `Annotated`, so that 1e6 is read as the count that it is.
-WHOLE = BeforeValidator(_whole)
-
-
 class Spec(Options):
     """A job's request. To refuse one at submission, raise InvalidInput in a model validator."""
 
