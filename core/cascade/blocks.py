@@ -35,16 +35,8 @@ def join_chunks(signal: Floats, coefficients: Floats) -> tuple[Floats, bool]:
 
     def work(chunk: int) -> bool:
         heap = chunk_heaps[sizes[chunk] % 2]
-        return _join_chunk(
-            signal,
-            edges[chunk],
-            chunk,
-            heap,
-            block_heaps,
-            masses,
-            coefficients,
-            np.empty(2 * len(heap) + _BLOCK),
-        )
+        start, sums = edges[chunk], np.empty(2 * len(heap) + _BLOCK)
+        return _join_chunk(signal, start, chunk, heap, block_heaps, masses, coefficients, sums)
 
     return masses, any(map_chunks(work, len(sizes), progress=False))
 
@@ -58,6 +50,7 @@ def _heaps(length: int, halvings: int, levels: int) -> Ints:
     return heaps
 
 
+# Without reference counts, which threads would fight over at every slice of the shared arrays.
 @kernel(_nrt=False)
 def _join_chunk(
     signal: Floats,

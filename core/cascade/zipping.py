@@ -32,17 +32,17 @@ _TO_POWERS = np.array(
 
 
 def zip_up(gaps: Floats) -> Floats:
-    """The joint's p at each step, and its q. The joint is in the middle of `gaps`."""
+    """The joint's p at each step, and its q. It lies in the middle of `gaps`, which get used up."""
     steps = np.empty((2, len(gaps) // 2))
     for part in slices(len(gaps) // 2, _ROUND):
-        left = gaps[part.start : len(gaps) - part.start]
-        before, edges, places = _stand_ins(left, part.stop - part.start)
-        after, joint = before.copy(), places[edges.searchsorted(len(left) // 2)]
+        rest = gaps[part.start : len(gaps) - part.start]
+        before, edges, places = _stand_ins(rest, part.stop - part.start)
+        after, joint = before.copy(), places[edges.searchsorted(len(rest) // 2)]
         _zip_steps(after, joint, steps[0, part], steps[1, part])
         long = np.diff(edges) > 1
-        left[edges[:-1][~long]] = after[places[:-1][~long]]
+        rest[edges[:-1][~long]] = after[places[:-1][~long]]
         stretches = (after / before)[places[:-1][long, None] + np.arange(_TERMS)]
-        _stretch(left, edges[:-1][long], edges[1:][long], stretches @ _TO_SERIES @ _TO_POWERS)
+        _stretch(rest, edges[:-1][long], edges[1:][long], stretches @ _TO_SERIES @ _TO_POWERS)
         report(part.stop / steps.shape[1])
     return steps
 

@@ -17,6 +17,7 @@ from core.arrays import Codes, Floats, Ints
 from core.diffusion.tiles import LANES, ROWS, tile_masks, tile_minima
 from core.jit import kernel
 from core.parallel import map_chunks, slices
+from core.simd import inlined
 
 Singles = NDArray[np.float32]
 Indices = NDArray[np.uint32]
@@ -30,7 +31,6 @@ _ROUNDING = float(np.finfo(np.float32).eps)
 _UNDERFLOW = 1e-36
 
 _SUMS = {"reassoc", "contract", "nsz"}
-_inlined = kernel(forceinline=True, _nrt=False, fastmath=False)
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def _tree_order(points: Floats) -> Ints:
     return order
 
 
-@_inlined
+@inlined
 def _shrink(dimension: int) -> float:
     """Squared lengths times this turn ‖q‖² − 2q·r + ‖r‖², in float32, into a lower bound."""
     return 1 - 2 * (dimension + 8) * _ROUNDING
@@ -197,7 +197,7 @@ def _search(
         _measure(points, order, hits[:found], indices, squares)
 
 
-@kernel(_nrt=False, fastmath=_SUMS)
+@kernel(fastmath=_SUMS)
 def _measure(points: Floats, order: Ints, hits: Indices, indices: Codes, squares: Floats) -> None:
     """A hit is a point, a tile, and a bit for each of the tile's points that may be a neighbour."""
     for hit in range(len(hits)):
@@ -212,7 +212,7 @@ def _measure(points: Floats, order: Ints, hits: Indices, indices: Codes, squares
                 _offer(indices[row], squares[row], other, square, order)
 
 
-@_inlined
+@inlined
 def _offer(indices: Codes, squares: Floats, point: np.uint32, square: float, order: Ints) -> None:
     """Put `point` in a heap in place of its farthest, unless it is farther still."""
     if not is_farther(squares[0], indices[0], square, point, order):
@@ -233,6 +233,6 @@ def _offer(indices: Codes, squares: Floats, point: np.uint32, square: float, ord
     squares[parent], indices[parent] = square, point
 
 
-@_inlined
+@inlined
 def is_farther(square: float, point: int, other_square: float, other: Any, order: Ints) -> bool:
     return order[point] > order[other] if square == other_square else square > other_square
