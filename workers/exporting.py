@@ -13,6 +13,7 @@ from pyarrow.parquet import ParquetFile
 
 from core.execution import available_cores
 from core.parallel import map_ahead
+from workers.reading.readings import characters
 
 # For reading or writing one file. Each holds a few blocks, and more gain little.
 FILE_THREADS = min(available_cores(), 4)
@@ -155,9 +156,9 @@ def _spelled_times(cells: pa.Array) -> pa.Array:
         text = cells.cast(pa.timestamp("s", cells.type.tz)).cast(pa.string())
     except pa.ArrowInvalid:
         text = pc.replace_substring(cells.cast(pa.string()), ".000000", "")
-    characters = pa.py_buffer(_characters(text).replace(b" ", b"T"))
+    changed = pa.py_buffer(_characters(text).replace(b" ", b"T"))
     return pa.Array.from_buffers(
-        text.type, len(text), [*text.buffers()[:2], characters], offset=text.offset
+        text.type, len(text), [*text.buffers()[:2], changed], offset=text.offset
     )
 
 
@@ -193,8 +194,7 @@ def _json_values(cells: pa.Array) -> Spelled:
 
 def _characters(text: pa.Array) -> bytes:
     """The cells end to end. One look at these saves a search of each cell."""
-    _, offsets, characters = text.buffers()
-    return bytes(characters[: np.frombuffer(offsets, np.int32)[text.offset + len(text)]])
+    return characters(text)[0].tobytes()
 
 
 def _wrapped(text: pa.Array, where: pa.Array, before: str, after: str) -> pa.Array:

@@ -4,10 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import reduce
-from itertools import islice
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
@@ -17,84 +15,64 @@ from workers.columns import quoted
 from workers.reading.cells import Block, Cells, block_bytes, bundles, head, joined, parted, pieces
 from workers.reading.dialect import PADDING, Dialect
 from workers.reading.finding import find_table
+from workers.reading.lines import Lines
 from workers.reading.options import DELIMITERS, ReadOptions
-from workers.reading.readings import Reading, looks_typed, parse
+from workers.reading.readings import Reading, characters, looks_typed, parse
 
-# The number of a first line, and whole records from there on.
-Piece = tuple[int, bytes]
-
-_SAMPLE_LINES = 400
-_SAMPLE_BYTES = 2**17
+_BIPARTITE = "The graph is bipartite, so its nodes are named left:1, right:1 and so on."
 
 
 def read_table(path: Path, options: ReadOptions) -> Cells:
-    skip = options.skip or 0
-    end, last, skipped = _end(path, options.footer or 0)
-    lines = _first_lines(path, skip, end)
-    dialect, names, top, first_row = find_table(lines, skip + 1, options)
-    above = dialect.records(lines[: top - skip - 1], 1, skipped, strict=False)
+    lines, skip = Lines(path, options), options.skip or 0
+    first = lines.first(skip)
+    dialect, names, top, first_row = find_table(first, skip + 1, options)
+    if options.footer is None:
+        _refuse_totals(dialect.split(lines.last))
+    above = dialect.records(first[: top - skip - 1], 1, lines.skipped, strict=False)
     titles = [" ".join(filter(None, cells)) for _, cells in above]
-    label, *totals = [*filter(None, dialect.split(last))] or [""]
-    is_total = re.fullmatch("(?i)(grand )?(totals?|sum):?", label) and totals
-    if is_total and options.footer is None and all(map(looks_typed, totals)):
-        raise InvalidInput(
-            f"The last row starts with {quoted(label)}, and may be a row of totals. Set `footer=1` "
-            "to leave it out, or `footer=0` to keep it.",
-            field="footer",
-        )
-    width, size = len(names), block_bytes(len(names))
-
     notes = [f"Skipped above the table: {quoted(title)}." for title in titles[:3]]
+    width, size = len(names), block_bytes(len(names))
     # KONECT numbers each side of a bipartite graph from 1.
-    sides = ["left:", "right:"] if width > 1 and re.match(rb"% *bip\b", head(path, 20)) else []
-    notes += ["The graph is bipartite, so its nodes are named left:1, right:1 and so on."] * bool(
-        sides
-    )
+    is_bipartite = width > 1 and bool(re.match(rb"% *bip\b", head(path, 20)))
 
-    def load(piece: Piece) -> Block:
+    def load(text: bytes, line: int) -> Block:
         left_out: Counter[str] = Counter()
-        columns = _tidy_columns(piece[1], dialect, width) or _columns(
-            piece, dialect, width, left_out
-        )
-        for index, side in enumerate(sides):
+        records = dialect.records(_lines(text), line, left_out)
+        columns = _tidy_columns(text, dialect, width) or _columns(records, dialect, width)
+        for index, side in enumerate(["left:", "right:"] * is_bipartite):
             columns[index] = pc.binary_join_element_wise(side, columns[index], "")
         return Block(columns, Reading.INTEGER, left_out)
 
-    found = {**skipped, "title_lines": skip + len(titles), "delimiter": dialect.delimiter}
-    found |= {"header": any(names), "notes": notes}
-    return Cells(
-        names, lambda: _records(path, first_row - 1, end, options.quotes, size), load, found
-    )
+    found = {**lines.skipped, "title_lines": skip + len(titles), "delimiter": dialect.delimiter}
+    found |= {"header": any(names), "notes": notes + [_BIPARTITE] * is_bipartite}
+    return Cells(names, lambda: lines.pieces(first_row - 1, size), lines.loader(load), found)
 
 
 def read_sequences(path: Path, options: ReadOptions) -> Cells:
-    skip = (options.skip or 0) + bool(options.header)
-    end, _, skipped = _end(path, options.footer or 0)
-    lines = [
-        re.sub(r'"[^"]*"|^ *[#%].*', "", line).strip() for line in _first_lines(path, skip, end)
-    ]
-    are_numbers = re.fullmatch(r"[\d\s]*", "".join(lines))
+    lines, skip = Lines(path, options), (options.skip or 0) + bool(options.header)
+    first = [re.sub(r'"[^"]*"|^ *[#%].*', "", line).strip() for line in lines.first(skip)]
+    are_numbers = re.fullmatch(r"[\d\s]*", "".join(first))
     # Spaces count for half, as labels hold them more often than anything else.
     votes = {
-        name: sum(mark in line for line in lines) // (1 + (mark == " "))
+        name: sum(mark in line for line in first) // (1 + (mark == " "))
         for name, mark in DELIMITERS.items()
     }
     best = max(votes, key=votes.__getitem__) if any(votes.values()) and not are_numbers else "space"
     dialect = Dialect(options.delimiter or best, options.quotes, not are_numbers)
 
-    def load(piece: Piece) -> Block:
-        text, left_out = piece[1], Counter[str]()
+    def load(text: bytes, line: int) -> Block:
+        left_out: Counter[str] = Counter()
         rows = pc.split_pattern(pa.array([text.removesuffix(b"\n")], pa.string()), "\n").flatten()
         lists = pc.split_pattern(rows, dialect.separator)
-        items = _trimmed(lists.flatten())
+        items = _without_empty(_trimmed(lists.flatten()))
         if items.null_count or b'"' in text or not _is_tidy(text, dialect):
-            records = [cells for _, cells in dialect.records(_lines(text), piece[0], left_out)]
+            records = [cells for _, cells in dialect.records(_lines(text), line, left_out)]
             # A spreadsheet pads short lines with empty cells. A gap within a line stays missing.
             for cells in records:
                 while cells and not cells[-1]:
                     cells.pop()
             lists = pa.array(filter(None, records), pa.list_(pa.string()))
-            items = _trimmed(lists.flatten())
+            items = _without_empty(lists.flatten())
         # Items are labels: 1.5, NA and 2020-01-01 stay as they are.
         for tried in items[:100], items:
             integers = parse(tried, Reading.INTEGER)
@@ -104,10 +82,8 @@ def read_sequences(path: Path, options: ReadOptions) -> Cells:
             items = integers
         return Block([pc.list_parent_indices(lists), items], Reading.TEXT, left_out)
 
-    found = {**skipped, "title_lines": skip, "delimiter": dialect.delimiter}
-    return Cells(
-        ["sequence", "item"], lambda: _records(path, skip, end, options.quotes), load, found
-    )
+    found = {**lines.skipped, "title_lines": skip, "delimiter": dialect.delimiter}
+    return Cells(["sequence", "item"], lambda: lines.pieces(skip), lines.loader(load), found)
 
 
 def read_words(path: Path, options: ReadOptions) -> Cells:
@@ -127,67 +103,19 @@ def read_words(path: Path, options: ReadOptions) -> Cells:
 READERS = {"table": read_table, "sequences": read_sequences, "words": read_words}
 
 
-def _lines(text: bytes) -> list[str]:
-    return text.decode().removesuffix("\n").split("\n")
+def _refuse_totals(last_row: list[str]) -> None:
+    label, *totals = [*filter(None, last_row)] or [""]
+    is_named_so = re.fullmatch("(?i)(grand )?(totals?|sum):?", label)
+    if is_named_so and totals and all(map(looks_typed, totals)):
+        raise InvalidInput(
+            f"The last row starts with {quoted(label)}, and may be a row of totals. Set `footer=1` "
+            "to leave it out, or `footer=0` to keep it.",
+            field="footer",
+        )
 
 
-def _count(text: bytes, character: str) -> int:
-    """As `bytes.count`, but several times faster."""
-    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(character)))
-
-
-def _records(path: Path, skip: int, end: int, quotes: bool, size: int = 0) -> Iterator[Piece]:
-    """The text below its first `skip` lines, cut between records."""
-
-    def cut(text: bytes) -> int:
-        length = text.rfind(b"\n") + 1
-        if quotes and line > skip and b'"' in text and _count(text[:length], '"') % 2:
-            # A cell of several lines is open, unless the odd quote is far back and means inches.
-            opening = length
-            for record in reversed(text[max(length - 2**20, 0) : length].splitlines(True)):
-                opening -= len(record)
-                if record.count(b'"') % 2 and (not opening or text[opening - 1] == 10):
-                    return opening
-        return length
-
-    line, start = 1, 0
-    for text in pieces(path, cut, end=end, size=2**16) if skip else ():
-        above = text.splitlines(keepends=True)[: skip + 1 - line]
-        line, start = line + len(above), start + sum(map(len, above))
-        if line > skip:
-            break
-    for text in pieces(path, cut, start, end, size):
-        yield line, text
-        line += _count(text, "\n")
-
-
-def _first_lines(path: Path, skip: int, end: int) -> list[str]:
-    """A few hundred short lines or at least four long ones, besides comments."""
-    lines, size = [], 0
-    texts = (text for _, text in _records(path, skip, end, False, 2**16))
-    for line in islice((line for text in texts for line in _lines(text)), 100_000):
-        lines.append(line)
-        if line.strip() and not line.startswith(("# ", "% ")):
-            size += min(max(len(line), _SAMPLE_BYTES // _SAMPLE_LINES), _SAMPLE_BYTES // 4)
-        if size >= _SAMPLE_BYTES:
-            break
-    return lines
-
-
-def _end(path: Path, footer: int) -> tuple[int, str, Counter[str]]:
-    """The offset at which the rows end, the last of them, and what was skipped below it."""
-    end, skipped = path.stat().st_size, Counter[str]()
-    with path.open("rb") as file:
-        file.seek(max(end - 2**18, 0))
-        lines = file.read().splitlines(keepends=True)
-    while len(lines) > 1 and (
-        (is_empty := not lines[-1].strip(b" \t\n,;")) or skipped["footer_lines"] < footer
-    ):
-        skipped["empty_lines" if is_empty else "footer_lines"] += 1
-        end -= len(lines.pop())
-    if skipped["footer_lines"] < footer:
-        raise InvalidInput("`footer` leaves no rows, or is too long.", field="footer")
-    return end, lines[-1].decode().rstrip("\n") if len(lines) > 1 else "", skipped
+def _lines(text: bytes) -> Iterator[str]:
+    yield from text.decode().removesuffix("\n").split("\n")
 
 
 def _is_tidy(text: bytes, dialect: Dialect) -> bool:
@@ -204,9 +132,11 @@ def _is_tidy(text: bytes, dialect: Dialect) -> bool:
     return bool(pc.match_substring_regex(pa.scalar(text), pattern).as_py())
 
 
-def _columns(piece: Piece, dialect: Dialect, width: int, left_out: Counter[str]) -> list[pa.Array]:
+def _columns(
+    records: Iterator[tuple[int, list[str]]], dialect: Dialect, width: int
+) -> list[pa.Array]:
     flat: list[str | None] = []
-    for line, cells in dialect.records(_lines(piece[1]), piece[0], left_out):
+    for line, cells in records:
         if len(cells) < width or any(cells[width:]):
             raise dialect.ragged(line, len(cells), width)
         flat += [cell or None for cell in cells[:width]]
@@ -247,9 +177,10 @@ def _tidy_columns(text: bytes, dialect: Dialect, width: int) -> list[pa.Array] |
     except pa.ArrowInvalid:
         return None
     columns = [joined(column.chunks) for column in table.columns]
-    if not text.isascii() or any(space in text for space in b" \t\0") or has_quotes:
-        for run in bundles(width, len(table)):
-            columns[run] = parted(_trimmed(joined(columns[run])), len(columns[run]))
+    for run in bundles(width, len(table)):
+        cells = joined(columns[run])
+        if (trimmed := _trimmed(cells)) is not cells:
+            columns[run] = parted(_without_empty(trimmed), len(columns[run]))
     gaps = [cells.is_null() for cells in columns if cells.null_count]
     if gaps and (dialect.is_spaced or (len(gaps) == width and reduce(pc.and_, gaps).true_count)):
         return None
@@ -257,9 +188,15 @@ def _tidy_columns(text: bytes, dialect: Dialect, width: int) -> list[pa.Array] |
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:
-    """The cells without padding, and with nulls for the empty ones."""
+    """The cells without padding. A look at their ends is much quicker than trimming."""
+    codes, starts = characters(cells)
     # As signed bytes, spaces and all that is not ASCII come before the first visible character.
-    if np.frombuffer(cells.buffers()[2], np.int8).min(initial=127) < ord("!"):
-        cells = pc.utf8_trim(cells, PADDING)
+    is_bare = codes.min(initial=127) > ord(" ") or all(
+        codes.take(ends, mode="clip").min() > ord(" ") for ends in (starts, starts - 1)
+    )
+    return cells if is_bare else pc.utf8_trim(cells, PADDING)
+
+
+def _without_empty(cells: pa.Array) -> pa.Array:
     empty = pc.equal(pc.binary_length(cells), 0)
     return pc.if_else(empty, pa.scalar(None, pa.string()), cells) if empty.true_count else cells

@@ -7,6 +7,7 @@ from enum import IntEnum
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from workers.reading.times import INSTANT, ISO, OWN_OFFSETS, TIMESTAMP, WRITTEN, ZONE, parse_written
 
@@ -76,7 +77,7 @@ def parse(cells: pa.Array, reading: int) -> pa.Array:
             decimal = "." if reading <= Reading.POINT_NUMBER else ","
             cells = _matching(cells, number_pattern(decimal, whole=wanted == pa.int64()))
             changes = dict.fromkeys(f"{_GAPS}+.,", "") | {"−": "-", decimal: "."}
-            present = cells.buffers()[2].to_pybytes()
+            present = characters(cells)[0].tobytes()
             for old in sorted(changes, key=decimal.__eq__):
                 if old.encode() in present and old != changes[old]:
                     cells = pc.replace_substring(cells, old, changes[old])
@@ -109,11 +110,18 @@ def parse_times(cells: pa.Array) -> pa.Array | None:
     return None
 
 
+def characters(cells: pa.Array) -> tuple[NDArray[np.int8], NDArray[np.int32]]:
+    """The bytes that hold text cells, and the offsets where each starts and the last ends."""
+    _, offsets, text = cells.buffers()
+    starts = np.frombuffer(offsets, np.int32)[cells.offset :][: len(cells) + 1]
+    return np.frombuffer(text, np.int8, starts[-1]), starts
+
+
 def _are_plain_numbers(cells: pa.Array, values: pa.Array) -> bool:
     """The cast also takes 007, 0x10, and NAN and INF in any letter case."""
-    _, offsets, characters = cells.buffers()
-    codes = np.frombuffer(characters, np.uint8)
-    starts = np.frombuffer(offsets, np.int32)[cells.offset :][: len(cells) + 1]
+    codes, starts = characters(cells)
+    if not len(codes):
+        return True
     zeros = np.flatnonzero(codes.take(starts[:-1], mode="clip") == ord("0"))
     seconds = starts[zeros] + 1
     padded = codes[seconds[seconds < starts[zeros + 1]]] != ord(".")
