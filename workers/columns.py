@@ -7,25 +7,19 @@ from typing import Literal, Protocol
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyarrow.parquet import ParquetFile
 
 from core.arrays import Floats
 from core.errors import InvalidInput
 from core.parallel import map_chunks
-from workers.reading.readings import MISSING, number_pattern
+from workers.reading.strays import Stray, Values, find_stray
 from workers.reading.times import INSTANT, OWN_OFFSETS
 
 # Only inline data can be `mixed`: some cells numbers, some text.
 ColumnType = Literal["integer", "number", "text", "boolean", "timestamp", "mixed"]
 
 _PLAIN_TYPES = {OWN_OFFSETS: INSTANT, pa.dictionary(pa.int32(), pa.string()): pa.string()}
-_NUMBER = f"(?:{number_pattern('.')}|{number_pattern(',')})"
-_AMOUNT = f"^[+−-]?[$€£]? ?{_NUMBER} ?[$€£%]?$"
-# Whole numbers of this many digits are ids, or else too large for a column of integers.
-_TOO_LONG = r"^[+-]?\d{19,}$"
-_ROWS_TO_JUDGE_BY = 1000
 _CELLS_AT_A_TIME = 2**17
 
 
@@ -46,8 +40,8 @@ class Source(Protocol):
     def read(self, names: Sequence[str], *, packed: bool = False) -> pa.Table:
         """With `packed`, text may come dictionary-coded, and timestamps with their own offsets."""
 
-    def stray(self, name: str) -> tuple[int, str] | None:
-        """If a column of text is mostly numbers, the row and text of a cell that is none."""
+    def stray(self, name: str) -> Stray | None:
+        """If a column of text is mostly numbers or timestamps, the first cell that is not."""
 
 
 @dataclass(frozen=True)
@@ -77,37 +71,10 @@ class ParquetSource:
                 )
         return table
 
-    def stray(self, name: str) -> tuple[int, str] | None:
-        start = 0
-        for group in range(self._file.num_row_groups):
-            cells = self._file.read_row_group(group, [name]).column(0)
-            if not group and not _are_mostly_numbers(cells[:_ROWS_TO_JUDGE_BY].cast(pa.string())):
-                break
-            if (row := _first_non_number(cells := cells.cast(pa.string()))) >= 0:
-                return start + row, cells[row].as_py()
-            start += len(cells)
-        return None
-
-
-def _are_mostly_numbers(cells: pa.ChunkedArray) -> bool:
-    """Amounts such as $12 count. A column with 007 holds labels."""
-    cells = cells.filter(pc.invert(pc.is_in(cells, pa.array(MISSING)))).drop_null()
-    amounts, ids, padded = (
-        pc.sum(pc.match_substring_regex(cells, pattern), min_count=0).as_py()
-        for pattern in (_AMOUNT, _TOO_LONG, r"^0\d+$")
-    )
-    return bool(amounts - ids > len(cells) / 2 and not padded)
-
-
-def _first_non_number(cells: pa.ChunkedArray) -> int:
-    """Or -1. Most often they are ids that were given as text, so digits are tried first."""
-    fits = pc.ascii_is_decimal(cells)
-    if not pc.all(fits).as_py():
-        fits = pc.or_(fits, pc.match_substring_regex(cells, f"^{_NUMBER}$"))
-        fits = pc.or_(fits, pc.is_in(cells, pa.array(MISSING)))
-    if (pc.max(pc.binary_length(cells)).as_py() or 0) > 18:
-        fits = pc.and_not(fits, pc.match_substring_regex(cells, _TOO_LONG))
-    return int(pc.index(fits, False).as_py())
+    def stray(self, name: str) -> Stray | None:
+        groups = range(self._file.num_row_groups)
+        tables = (self._file.read_row_group(group, [name], use_threads=False) for group in groups)
+        return find_stray(chunk for table in tables for chunk in table[0].chunks)
 
 
 def describe(schema: pa.Schema) -> list[ColumnInfo]:
@@ -140,6 +107,14 @@ class Column:
 
     def arrow(self, *, packed: bool = False) -> pa.ChunkedArray:
         return self.source.read([self.name], packed=packed).column(0)
+
+    def fault(self, among: Values | None = None) -> str:
+        """A sentence, if it would hold numbers or timestamps but for some cell."""
+        stray = self.source.stray(self.name) if self.type in ("text", "mixed") else None
+        if stray is None or among not in (None, stray.among):
+            return ""
+        name, cell = quoted(self.name), quoted(stray.cell)
+        return f"Column {name} is mostly {stray.among}, but row {stray.row + 1} holds {cell}."
 
     def numbers(self, *, allow_missing: bool = False) -> Floats:
         """The cells as a new array. Infinity is refused; missing cells too, or they become NaN."""

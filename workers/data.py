@@ -122,15 +122,17 @@ class Data:
             wanted = f"{counted(len(roles), 'column')} ({', '.join(roles)})"
             cure = "" if self.is_inline else " Choose with `columns`."
             cause = f"Expected {wanted}, but the data have {listing(offered)}."
-            raise self._error(cause + cure + _stray_among(offered))
+            faults = filter(None, (column.fault() for column in offered[:12]))
+            raise self._error(" ".join([cause + cure, *faults]))
         for column, role in zip(chosen, roles, strict=True):
             self.require(column, role)
         return chosen
 
     def refuse_spoilt(self, left_out: Sequence[Column], option: str = "columns") -> None:
         """One slip makes a column of numbers text. To pass over it would give a wrong answer."""
-        if cause := _stray_among(left_out):
-            raise self._error(f"{cause.strip()} Correct it, or choose with `{option}`.")
+        for column in left_out:
+            if fault := column.fault("numbers"):
+                raise self._error(f"{fault} Correct it, or choose with `{option}`.")
 
     def require(self, column: Column, role: Role) -> None:
         is_mixed_label = role == "label" and column.type == "mixed"
@@ -146,7 +148,7 @@ class Data:
         }
         raise self._error(
             f"Column {quoted(column.name)} must hold {wanted[role]}, but it holds "
-            f"{holds.get(column.type, f'{column.type} values')}.{_stray_among([column])}"
+            f"{holds.get(column.type, f'{column.type} values')}. {column.fault()}".rstrip()
         )
 
     @property
@@ -213,15 +215,6 @@ class Data:
             json_schema_input_schema=handler.generate_schema(list[Any] | DatasetReference),
             serialization=core_schema.plain_serializer_function_ser_schema(cls._without_bulk),
         )
-
-
-def _stray_among(columns: Sequence[Column]) -> str:
-    """A sentence to add to a message, if any of these is mostly numbers and yet text."""
-    for column in columns:
-        if column.type in ("text", "mixed") and (stray := column.source.stray(column.name)):
-            name, row, cell = quoted(column.name), stray[0] + 1, quoted(stray[1])
-            return f" Column {name} is mostly numbers, but row {row} holds {cell}."
-    return ""
 
 
 def _fits(columns: Sequence[Column], roles: Sequence[Role]) -> bool:

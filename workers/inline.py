@@ -14,6 +14,7 @@ import pyarrow as pa
 from core.arrays import Ints
 from core.errors import InvalidInput
 from workers.columns import Column, ColumnInfo, ColumnType, quoted
+from workers.reading.strays import Stray
 
 # NumPy allows twice as many dimensions, which leaves a kind room to split each axis.
 DEEPEST = 32
@@ -31,10 +32,11 @@ class Cells:
     def columns(self) -> Sequence[ColumnInfo]:
         return [ColumnInfo(str(i), _type_of(self._column(i))) for i in range(self._width)]
 
-    def stray(self, name: str) -> tuple[int, str] | None:
+    def stray(self, name: str) -> Stray | None:
         types = list(map(type, self._column(int(name))))
         is_mostly_numbers = types.count(int) + types.count(float) >= types.count(str)
-        return self.first(name, str) if is_mostly_numbers else None
+        text = self.first(name, str) if is_mostly_numbers else None
+        return Stray("numbers", *text) if text else None
 
     def first(self, name: str, cell_type: type) -> tuple[int, Any] | None:
         """The row and value of a column's first cell of that type."""

@@ -65,7 +65,7 @@ def _reading(
         seconds = best_of(calls[peer], 3, 2.0).seconds
         written = pq.read_metadata(theirs)
         assert (written.num_rows, written.num_columns) == table.shape
-        yield Row(f"CSV to a stored table, {work}", peer, timed.seconds, seconds)
+        yield Row(f"CSV to a stored table, {work}", peer, timed.seconds, seconds, 2)
 
 
 def _exporting(work: str, table: pa.Table, folder: Path) -> Iterator[Row]:
@@ -83,5 +83,5 @@ def _exporting(work: str, table: pa.Table, folder: Path) -> Iterator[Row]:
         read = duckdb.read_csv if table_format == "csv" else duckdb.read_json
         assert read(str(ours)).sum("bytes").fetchall() == read(str(theirs)).sum("bytes").fetchall()
         yield Row(
-            f"Download as {table_format.upper()}, {work}", "duckdb", timed.seconds, peer.seconds
+            f"Download as {table_format.upper()}, {work}", "duckdb", timed.seconds, peer.seconds, 2
         )

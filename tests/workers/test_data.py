@@ -75,7 +75,7 @@ def test_text_is_never_read_as_a_number():
         parse([1, "2"]).pick("number")
 
 
-@pytest.mark.parametrize("slip", ["about 3", "1O", str(10**20), "$5"])
+@pytest.mark.parametrize("slip", ["about 3", "1O", str(10**20), "$5", "2,5", "05"])
 def test_a_spoilt_column_of_numbers_is_not_passed_over_for_another(slip):
     sizes = ["NA", "1,234.5", *map(str, range(1500)), slip]
     table = pa.table({"id": range(len(sizes)), "size": sizes})

@@ -13,10 +13,11 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 from core.errors import InvalidInput
 from core.parallel import map_ahead
-from workers.columns import quoted
+from workers.columns import Column, ParquetSource, quoted
 from workers.exporting import FILE_THREADS
 from workers.reading.cells import NO_ROWS, Block
 from workers.reading.opening import Upload
@@ -24,6 +25,8 @@ from workers.reading.options import ReadAs, ReadOptions
 from workers.reading.planning import ANSWERS, Plan, read_block, settle
 from workers.reading.readings import Reading
 from workers.storage.parquet import write_batches
+
+_TEXTS = [Reading.DIGITS, Reading.TEXT]
 
 
 def convert(
@@ -46,7 +49,7 @@ def convert(
         if shown.types_as(plan):
             shown = settle(shown, upload.names, options, upload.found.get("delimiter"))
         if shown.types_as(plan):
-            return _read_as(upload, shown, skipped)
+            return _read_as(upload, shown, skipped, destination)
         plan = shown
 
 
@@ -91,17 +94,21 @@ def _text_columns(names: list[str], options: ReadOptions) -> list[int]:
     return [places[key] for key in keys]
 
 
-def _read_as(upload: Upload, plan: Plan, skipped: Counter[str]) -> ReadAs:
+def _faults(table: Path) -> list[str]:
+    """Of the first few columns of text."""
+    with pq.ParquetFile(table, memory_map=True) as file:
+        source = ParquetSource.of(file)
+        texts = [Column(c.name, c.type, source) for c in source.columns if c.type == "text"]
+        return [fault for column in texts[:20] if (fault := column.fault())]
+
+
+def _read_as(upload: Upload, plan: Plan, skipped: Counter[str], table: Path) -> ReadAs:
     answers = {
         option: answer
         for option, choices in ANSWERS.items()
         for answer, readings in choices.items()
         if "delimiter" in upload.found and np.isin(plan.readings, readings).any()
     }
-    strays = [
-        f"Column {quoted(upload.names[index])} is text, because it holds {quoted(cell)}."
-        for index, cell in plan.strays.items()
-        if plan.readings[index] == Reading.TEXT
-    ]
-    notes = upload.found.get("notes", []) + strays[:5]
+    has_text = upload.found["layout"] == "table" and np.isin(plan.readings, _TEXTS).any()
+    notes = upload.found.get("notes", []) + (_faults(table) if has_text else [])
     return ReadAs(**{**upload.found, **(upload.skipped + skipped), **answers, "notes": notes})

@@ -29,7 +29,6 @@ _RIVALS = {
     Reading.DAY_FIRST: Reading.MONTH_FIRST,
 }
 _NATIVE = {arrow_type: TYPES.index(arrow_type) for arrow_type in TYPES}
-_MAX_NOTES = 20
 
 Indices = NDArray[np.intp]
 
@@ -43,9 +42,8 @@ class Plan:
     filled: NDArray[np.bool_]
     # Whether its reading's rival fits too, as for 1.234 and 03/04/2020.
     tied: NDArray[np.bool_]
-    # Cells that the rival reads otherwise, and cells that made columns of numbers text.
+    # Cells that the rival reads otherwise.
     doubts: dict[int, pa.Array] = field(default_factory=dict)
-    strays: dict[int, str] = field(default_factory=dict)
     # The type of each column of timestamps with offsets.
     zones: dict[int, pa.DataType] = field(default_factory=dict)
 
@@ -55,7 +53,6 @@ class Plan:
             self.filled | other.filled,
             self.tied & other.tied,
             other.doubts | self.doubts,
-            other.strays | self.strays,
             self.zones | {index: self.zone(index, own) for index, own in other.zones.items()},
         )
 
@@ -111,11 +108,7 @@ def _attempt(reading: Reading, columns: list[pa.Array], indices: Indices, shown:
     values = parse(cells, reading)
     fits = np.ones(len(indices), dtype=bool)
     if values.null_count > cells.null_count:
-        bad = by_column(misfits(cells, values))
-        fits &= ~bad.any(axis=1)
-        mostly_fits = bad.sum(axis=1) <= by_column(values.is_valid()).sum(axis=1)
-        for at in np.flatnonzero(~fits & mostly_fits)[:_MAX_NOTES]:
-            shown.strays[indices[at]] = str(chosen[at][bad[at].argmax()])
+        fits &= ~by_column(misfits(cells, values)).any(axis=1)
     if reading in _RIVALS and (fits & shown.tied[indices]).any():
         rivals = parse(cells, _RIVALS[reading])
         shown.tied[indices] &= ~(fits & by_column(misfits(cells, rivals)).any(axis=1))

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.cascade import sampling
 from core.cascade.anomalies import DEFAULT_THRESHOLD, score_periods
 from core.cascade.baselines import Baseline, column_quantiles, find_peers
 from core.cascade.profiles import Reason, profile
@@ -40,6 +41,17 @@ def flagged(profiles, scores):
 @pytest.mark.parametrize("days", [5, 14, 25, 70])
 def test_weekends_are_not_anomalies(days):
     assert flagged(*scored(rates(days))) == []
+
+
+def test_scores_do_not_depend_on_how_the_rows_are_cut(monkeypatch):
+    means = rates(30)
+    means[7, 3] = np.nan
+    # Two sources with spreads of their own, and one with too few days.
+    periods = replace(days_of(means), source=np.repeat([0, 1, 2], [20, 2, 8]))
+    periods = replace(periods, values=means + np.random.default_rng(1).poisson(30, means.shape))
+    whole = score_periods(periods, profile(periods))
+    monkeypatch.setattr(sampling, "_CELLS_PER_CHUNK", 50)
+    np.testing.assert_equal(vars(score_periods(periods, profile(periods))), vars(whole))
 
 
 def test_a_burst_is_found_where_it_is():

@@ -140,9 +140,16 @@ def test_one_column_settles_the_others(read):
     assert (result.read_as.decimal, result.read_as.date_order) == (",", "dmy")
 
 
-def test_a_stray_cell_is_named(read):
-    notes = read("size\n1\n2\nabout 3\n4\n").read_as.notes
-    assert notes == ["Column 'size' is text, because it holds 'about 3'."]
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("x\n1\n2\nabout 3\n4\n", "numbers, but row 3 holds 'about 3'"),
+        ('{"x": [1, 2, "three"]}', "numbers, but row 3 holds 'three'"),
+        ("x\n2020-02-28\n2020-02-31\n2020-03-01\n", "timestamps, but row 2 holds '2020-02-31'"),
+    ],
+)
+def test_a_stray_cell_is_named(read, content, note):
+    assert read(content).read_as.notes == [f"Column 'x' is mostly {note}."]
 
 
 def test_text_on_request(read, refused):
