@@ -1,5 +1,6 @@
 """Columns of a table, wherever the table lives."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,8 @@ ColumnType = Literal["integer", "number", "text", "boolean", "timestamp", "mixed
 
 _PLAIN_TYPES = {OWN_OFFSETS: INSTANT, pa.dictionary(pa.int32(), pa.string()): pa.string()}
 _CELLS_AT_A_TIME = 2**17
+# `Unnamed: 0` is the index that pandas saved, once it has read the file again.
+_ID = re.compile(r"(?i:(.*[ _.-])?id|index|unnamed: 0)|.*[a-z](Id|ID)")
 
 
 @dataclass(frozen=True)
@@ -104,6 +107,11 @@ class Column:
     @property
     def is_numeric(self) -> bool:
         return self.type in ("integer", "number")
+
+    @property
+    def is_id(self) -> bool:
+        """Whether its integers, by its name, stand for things and measure nothing."""
+        return self.type == "integer" and bool(_ID.fullmatch(self.name))
 
     def arrow(self, *, packed: bool = False) -> pa.ChunkedArray:
         return self.source.read([self.name], packed=packed).column(0)

@@ -11,7 +11,14 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, cast
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    ValidationInfo,
+)
 from pydantic_core import CoreSchema, core_schema
 
 from core.arrays import Floats, Ints
@@ -126,7 +133,17 @@ class Data:
             raise self._error(" ".join([cause + cure, *faults]))
         for column, role in zip(chosen, roles, strict=True):
             self.require(column, role)
+            if role == "number":
+                self.refuse_id(column)
         return chosen
+
+    def refuse_id(self, column: Column) -> None:
+        """Ids are never taken for measurements unasked."""
+        if column.is_id and not self.is_explicit and len(self.columns) > 1:
+            raise self._error(
+                f"Column {quoted(column.name)} seems to hold ids, not measurements. Choose among "
+                f"{listing(self.columns)} with `columns`."
+            )
 
     def refuse_spoilt(self, left_out: Sequence[Column], option: str = "columns") -> None:
         """One slip makes a column of numbers text. To pass over it would give a wrong answer."""
@@ -215,6 +232,16 @@ class Data:
             json_schema_input_schema=handler.generate_schema(list[Any] | DatasetReference),
             serialization=core_schema.plain_serializer_function_ser_schema(cls._without_bulk),
         )
+
+
+def picking(*roles: Role) -> AfterValidator:
+    """Refuses, at submission, data that lack these columns: `Annotated[Data, picking("label")]`."""
+
+    def checked(data: Data) -> Data:
+        data.pick(*roles)
+        return data
+
+    return AfterValidator(checked)
 
 
 def _fits(columns: Sequence[Column], roles: Sequence[Role]) -> bool:

@@ -303,3 +303,10 @@ def test_auckland_lists_its_dead_sensors(api, shared):
         ("188 Quay", 365, "no_data"),
         ("188 Quay", 365, "no_data"),
     ]
+
+
+@pytest.mark.parametrize(("header", "width"), [("id,time,office,bar", 3), ("id,time,office", 2)])
+def test_a_column_of_row_ids_is_no_source(api, header, width):
+    rows = [(5000 + index, *row[:width]) for index, row in enumerate(ROWS)]
+    sampling = run(api, "anomalies", csv(header, rows))["result"]["sampling"]
+    assert (sampling["sources"], sampling["ignored_columns"]) == (width - 1, ["id"])

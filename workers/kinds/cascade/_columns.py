@@ -60,7 +60,7 @@ def find_layout(data: Data, time: str | int | None, source: str | int | None) ->
     ignored = [
         c
         for c in columns
-        if c.type in ("timestamp", "boolean") or (_names_no_traffic(c.name) and len(columns) > 1)
+        if c.type in ("timestamp", "boolean") or (len(columns) > 1 and _describes_rows(c))
     ]
     texts = [c for c in texts if c is not time_of_day and c not in ignored]
     values = [c for c in columns if c.is_numeric and c not in ignored]
@@ -173,6 +173,13 @@ def _named_sources(
 
 def _rows_per_time(clock: Column) -> float:
     return clock.source.rows / len(clock.arrow().unique())
+
+
+def _describes_rows(column: Column) -> bool:
+    """An id that never repeats is a row's, not a source's."""
+    if _names_no_traffic(column.name):
+        return True
+    return column.is_id and len(column.arrow().unique()) == column.source.rows
 
 
 def _numbered_sources(clock: Column | None, values: list[Column]) -> Column | None:

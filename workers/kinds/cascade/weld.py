@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import model_validator
 
 from core.cascade.weld import MOST_POINTS, Welding, require_size, weld
-from workers.data import Data
+from workers.data import Data, picking
 from workers.fields import whole
 from workers.figures import Axis, Figure, Line, Panel, Points
 from workers.kind import Kind, Outcome, Result, Spec
@@ -17,14 +17,13 @@ _DRAWN = 8192
 class CascadeWeldSpec(Spec):
     """Draw the closed curve that a positive measure on the circle defines, by conformal welding."""
 
-    data: Data
+    data: Annotated[Data, picking("number")]
     """The masses of equal bins, in order round the circle. All must be positive."""
     subdivisions: Annotated[int, whole(1, MOST_POINTS)] = 1
     """Points a bin. More than 1 cuts each bin evenly, and shows the curve between its ends."""
 
     @model_validator(mode="after")
-    def _check_data(self) -> Self:
-        self.data.pick("number")
+    def _check_size(self) -> Self:
         require_size(self.data.rows, self.subdivisions)
         return self
 

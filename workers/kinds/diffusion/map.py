@@ -1,7 +1,6 @@
 """`diffusion.map`."""
 
 import math
-import re
 from functools import partial
 from itertools import compress
 from typing import Self
@@ -26,8 +25,6 @@ from workers.labels import encode
 _LISTED = 100
 # Fewer rows may run 1, 2, 3… by chance.
 _FEWEST_NUMBERED = 10
-# `Unnamed: 0` is the index that pandas saved, once it has read the file again.
-_is_id = re.compile(r"(?i:(.*[ _.-])?id|index|unnamed: 0)|.*[a-z](Id|ID)").fullmatch
 
 
 class DiffusionMapSpec(DiffusionOptions, Spec):
@@ -139,9 +136,8 @@ def _read_points(spec: DiffusionMapSpec) -> tuple[Floats, list[Column], list[Col
 
 def _names_rows(column: Column, values: Floats, place: int) -> bool:
     """Whether it holds ids or row numbers, which would outweigh every true coordinate."""
-    if column.type == "integer" and _is_id(column.name):
-        return True
-    return place == 0 and len(values) >= _FEWEST_NUMBERED and bool((np.diff(values) == 1).all())
+    counts_rows = place == 0 and len(values) >= _FEWEST_NUMBERED and (np.diff(values) == 1).all()
+    return column.is_id or bool(counts_rows)
 
 
 def _summary(result: DiffusionMapResult, ignored: list[Column]) -> str:

@@ -44,6 +44,7 @@ class PcsdeFitSpec(Spec):
             )
         for column in chosen:
             self.data.require(column, "number")
+            self.data.refuse_id(column)
         return chosen
 
     @model_validator(mode="after")

@@ -1,25 +1,18 @@
 """Reading two numeric columns."""
 
-from typing import Self
-
-from pydantic import model_validator
+from typing import Annotated
 
 from core.arrays import Floats
-from workers.data import Data
+from workers.data import Data, picking
 from workers.fields import Confidence
 from workers.kind import Result, Spec
 
 
 class PairsSpec(Spec):
-    data: Data
+    data: Annotated[Data, picking("number", "number")]
     """Pairs: two numeric columns, x and then y. A pair with an empty cell is left out."""
     confidence: Confidence = 0.95
     """The level of every interval."""
-
-    @model_validator(mode="after")
-    def _check_pairs(self) -> Self:
-        self.data.pick("number", "number")
-        return self
 
     def names(self) -> list[str]:
         columns = self.data.pick("number", "number")
