@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csgraph
 
 from core.graph.degrees import (
     assortativity,
@@ -32,6 +33,18 @@ def test_against_the_adjacency_matrix(rows, directed):
     x, y = matrix.sum(axis=1)[sources], matrix.sum(axis=0)[targets]
     expected = np.corrcoef(x, y)[0, 1] if len(set(x)) > 1 and len(set(y)) > 1 else None
     assert assortativity(graph, degrees) == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("links", [0, 100, 400, 2000])
+def test_strong_components_beyond_the_reach_of_the_sweeps(links):
+    rng = np.random.default_rng(links)
+    ring = rng.permutation(300)[:100]
+    rows = np.vstack(
+        [np.column_stack([ring, np.roll(ring, 1)]), rng.integers(300, size=(links, 2))]
+    )
+    graph = graph_of(rows.tolist(), directed=True)
+    labels = csgraph.connected_components(adjacency(graph), connection="strong")[1]
+    assert sorted(strong_component_sizes(graph)) == sorted(np.bincount(labels))
 
 
 def test_survival_counts_a_degree_and_those_above():
