@@ -21,7 +21,7 @@ from core.execution import stage
 from core.parallel import map_chunks
 from core.streams import stream
 
-MOST_POINTS = 2**17
+MAX_POINTS = 2**17
 # Products of a few gaps must stay within the range of float64.
 _SMALLEST_SHARE = 1e-100
 # Hundreds of units in the last place: a jolt of a few can round away and hide a real loss.
@@ -57,10 +57,10 @@ def require_size(bins: int, subdivisions: int) -> None:
             "A curve needs at least 3 points. Give more bins, or raise `subdivisions`.",
             field="data",
         )
-    if bins * subdivisions > MOST_POINTS:
+    if bins * subdivisions > MAX_POINTS:
         raise LimitExceeded(
             f"The curve would have {bins * subdivisions:,} points, and the limit is "
-            f"{MOST_POINTS:,}. Add neighbouring bins together, or lower `subdivisions`.",
+            f"{MAX_POINTS:,}. Add neighbouring bins together, or lower `subdivisions`.",
             field="data",
         )
 

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import model_validator
 
-from core.cascade.weld import MOST_POINTS, Welding, require_size, weld
+from core.cascade.weld import MAX_POINTS, Welding, require_size, weld
 from workers.data import Data, picking
 from workers.fields import whole
 from workers.figures import Axis, Figure, Line, Panel, Points
@@ -19,7 +19,7 @@ class CascadeWeldSpec(Spec):
 
     data: Annotated[Data, picking("number")]
     """The masses of equal bins, in order round the circle. All must be positive."""
-    subdivisions: Annotated[int, whole(1, MOST_POINTS)] = 1
+    subdivisions: Annotated[int, whole(1, MAX_POINTS)] = 1
     """Points a bin. More than 1 cuts each bin evenly, and shows the curve between its ends."""
 
     @model_validator(mode="after")
@@ -86,6 +86,6 @@ KIND = Kind(
     spec=CascadeWeldSpec,
     result=CascadeWeldResult,
     run=run,
-    estimate=lambda spec: 4e-9 * (spec.data.rows * spec.subdivisions) ** 2,
+    estimate=lambda spec: 1e-5 * spec.data.rows * spec.subdivisions,
     examples=[{"data": [5, 1, 3, 1, 8, 2, 1, 2], "subdivisions": 32}],
 )
