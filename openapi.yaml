@@ -4121,7 +4121,8 @@ components:
           anyOf:
           - maxLength: 1000
             type: string
-          - minimum: 0
+          - maximum: 1000000000
+            minimum: 0
             type: integer
           - type: 'null'
           default: null
@@ -4131,7 +4132,8 @@ components:
           anyOf:
           - maxLength: 1000
             type: string
-          - minimum: 0
+          - maximum: 1000000000
+            minimum: 0
             type: integer
           - type: 'null'
           default: null
@@ -4146,7 +4148,7 @@ components:
           description: 'The zone whose clock cuts the days, for Unix times and timestamps with an offset.
             Null
 
-            keeps the first row''s offset. Timestamps without an offset are local already.'
+            keeps the clock time that each row shows. Timestamps without an offset are local already.'
           title: Timezone
         step:
           anyOf:
@@ -4472,7 +4474,8 @@ components:
           anyOf:
           - maxLength: 1000
             type: string
-          - minimum: 0
+          - maximum: 1000000000
+            minimum: 0
             type: integer
           - type: 'null'
           default: null
@@ -4482,7 +4485,8 @@ components:
           anyOf:
           - maxLength: 1000
             type: string
-          - minimum: 0
+          - maximum: 1000000000
+            minimum: 0
             type: integer
           - type: 'null'
           default: null
@@ -4497,7 +4501,7 @@ components:
           description: 'The zone whose clock cuts the days, for Unix times and timestamps with an offset.
             Null
 
-            keeps the first row''s offset. Timestamps without an offset are local already.'
+            keeps the clock time that each row shows. Timestamps without an offset are local already.'
           title: Timezone
         step:
           anyOf:
@@ -4603,12 +4607,15 @@ components:
           type: array
         scale_range:
           anyOf:
-          - items:
-              maximum: 64
+          - maxItems: 2
+            minItems: 2
+            prefixItems:
+            - maximum: 64
               minimum: 0
               type: integer
-            maxItems: 2
-            minItems: 2
+            - maximum: 64
+              minimum: 0
+              type: integer
             type: array
           - type: 'null'
           default: null
@@ -4780,9 +4787,9 @@ components:
             $ref: '#/components/schemas/LeftOut'
           title: Left Out
           type: array
-        dimension:
+        dimensions:
           description: The numbers that made up a point.
-          title: Dimension
+          title: Dimensions
           type: integer
         eigenvalues:
           anyOf:
@@ -4824,7 +4831,7 @@ components:
       - sampling
       - left_out_periods
       - left_out
-      - dimension
+      - dimensions
       - eigenvalues
       - explained
       - clusters
@@ -4845,7 +4852,7 @@ components:
           type: number
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -4863,7 +4870,8 @@ components:
           anyOf:
           - maxLength: 1000
             type: string
-          - minimum: 0
+          - maximum: 1000000000
+            minimum: 0
             type: integer
           - type: 'null'
           default: null
@@ -4873,7 +4881,8 @@ components:
           anyOf:
           - maxLength: 1000
             type: string
-          - minimum: 0
+          - maximum: 1000000000
+            minimum: 0
             type: integer
           - type: 'null'
           default: null
@@ -4888,7 +4897,7 @@ components:
           description: 'The zone whose clock cuts the days, for Unix times and timestamps with an offset.
             Null
 
-            keeps the first row''s offset. Timestamps without an offset are local already.'
+            keeps the clock time that each row shows. Timestamps without an offset are local already.'
           title: Timezone
         step:
           anyOf:
@@ -5092,12 +5101,15 @@ components:
           title: P
         beta:
           anyOf:
-          - items:
-              maximum: 1000000.0
+          - maxItems: 2
+            minItems: 2
+            prefixItems:
+            - maximum: 1000000.0
               minimum: 0.01
               type: number
-            maxItems: 2
-            minItems: 2
+            - maximum: 1000000.0
+              minimum: 0.01
+              type: number
             type: array
           - type: 'null'
           default: null
@@ -5117,25 +5129,31 @@ components:
           - 0.0
           - 1.0
           description: The stretch, as fractions of the signal, whose dyadic intervals take this law.
-          items:
-            maximum: 1
-            minimum: 0
-            type: number
           maxItems: 2
           minItems: 2
+          prefixItems:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - maximum: 1
+            minimum: 0
+            type: number
           title: Interval
           type: array
         scale_range:
           default:
           - 0
-          - 63
+          - 64
           description: The first and the last scale that take it.
-          items:
-            maximum: 63
-            minimum: 0
-            type: integer
           maxItems: 2
           minItems: 2
+          prefixItems:
+          - maximum: 64
+            minimum: 0
+            type: integer
+          - maximum: 64
+            minimum: 0
+            type: integer
           title: Scale Range
           type: array
       title: CascadeOverride
@@ -5533,7 +5551,7 @@ components:
             $ref: '#/components/schemas/CascadeStatistics'
           title: Override Theories
           type: array
-        measured:
+        observed:
           $ref: '#/components/schemas/CascadeStatistics'
           description: The mean over the signals that were made.
         signal:
@@ -5548,7 +5566,7 @@ components:
       - n
       - theory
       - override_theories
-      - measured
+      - observed
       - signal
       title: CascadeSynthesizeResult
       type: object
@@ -5565,7 +5583,7 @@ components:
           type: number
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -5597,12 +5615,15 @@ components:
           title: P
         beta:
           anyOf:
-          - items:
-              maximum: 1000000.0
+          - maxItems: 2
+            minItems: 2
+            prefixItems:
+            - maximum: 1000000.0
               minimum: 0.01
               type: number
-            maxItems: 2
-            minItems: 2
+            - maximum: 1000000.0
+              minimum: 0.01
+              type: number
             type: array
           - type: 'null'
           default: null
@@ -5914,31 +5935,6 @@ components:
       - data
       title: CascadeWeldSpec
       type: object
-    Coefficient:
-      properties:
-        estimate:
-          description: By least squares.
-          title: Estimate
-          type: number
-        standard_error:
-          description: Heteroscedasticity-consistent (HC3).
-          title: Standard Error
-          type: number
-        interval:
-          description: From Student's t.
-          maxItems: 2
-          minItems: 2
-          prefixItems:
-          - type: number
-          - type: number
-          title: Interval
-          type: array
-      required:
-      - estimate
-      - standard_error
-      - interval
-      title: Coefficient
-      type: object
     ColumnInfo:
       properties:
         name:
@@ -5967,15 +5963,15 @@ components:
           - type: 'null'
           description: In the sample. Null if it is beyond the range of a float.
           title: Observed
-        modelled:
+        theory:
           anyOf:
           - type: number
           - type: 'null'
-          description: Under the model. Null if it is infinite, or beyond the range of a float.
-          title: Modelled
+          description: Under the law. Null if it is infinite, or beyond the range of a float.
+          title: Theory
       required:
       - observed
-      - modelled
+      - theory
       title: Compared
       type: object
     ComparedGraph:
@@ -6036,16 +6032,16 @@ components:
             type: number
           title: Relative Heat Content
           type: array
-        error:
+        error_bound:
           description: The widest gap between the bounds on `relative_heat_content`. Rounding is apart.
-          title: Error
+          title: Error Bound
           type: number
         steps:
           description: The Lanczos steps that it took.
           title: Steps
           type: integer
         heat_weights:
-          description: 'The alpha spectrum: Q(t) = Σ αᵢ exp(−λᵢt), with the αᵢ summed over bins of λ.'
+          description: With Q(t) = Σ αᵢ exp(−λᵢt), the αᵢ summed over bins of λ.
           items:
             $ref: '#/components/schemas/HeatWeight'
           title: Heat Weights
@@ -6067,7 +6063,7 @@ components:
       - n
       - heat_content
       - relative_heat_content
-      - error
+      - error_bound
       - steps
       - heat_weights
       - name
@@ -6152,7 +6148,7 @@ components:
           - type: 'null'
           description: The share of those in which the other does too. Null if there are none.
           title: Probability
-        interval:
+        probability_interval:
           anyOf:
           - maxItems: 2
             minItems: 2
@@ -6162,13 +6158,13 @@ components:
             type: array
           - type: 'null'
           description: Wilson's interval. Null with `probability`.
-          title: Interval
+          title: Probability Interval
       required:
       - given
       - threshold
       - exceedances
       - probability
-      - interval
+      - probability_interval
       title: ConditionalExceedance
       type: object
     Counts:
@@ -6292,14 +6288,14 @@ components:
         counters:
           description: What resets the coordinates.
           items:
-            $ref: '#/components/schemas/SdeCounter'
+            $ref: '#/components/schemas/PcsdeCounter'
           maxItems: 256
           title: Counters
           type: array
         switches:
           description: The Markov chain of regimes. Without it there is one regime.
           items:
-            $ref: '#/components/schemas/SdeSwitch'
+            $ref: '#/components/schemas/PcsdeSwitch'
           maxItems: 256
           title: Switches
           type: array
@@ -6472,7 +6468,8 @@ components:
               anyOf:
               - maxLength: 1000
                 type: string
-              - minimum: 0
+              - maximum: 1000000000
+                minimum: 0
                 type: integer
             minItems: 1
             type: array
@@ -6680,7 +6677,8 @@ components:
           title: Dimensions
           type: integer
         ignored_columns:
-          description: 'Columns that were left out unasked, as text, times or row numbers: the first 100.'
+          description: 'Columns that were left out unasked, as text, times, ids or row numbers: the first
+            100.'
           items:
             type: string
           title: Ignored Columns
@@ -6829,13 +6827,14 @@ components:
           - items: {}
             type: array
           - $ref: '#/components/schemas/DatasetReference'
-          description: A row a point. Without `columns`, all numbers are used but a column of row numbers.
+          description: A row a point. Without `columns`, all numbers are used but ids and row numbers.
           title: Data
         colour_by:
           anyOf:
           - maxLength: 1000
             type: string
-          - minimum: 0
+          - maximum: 1000000000
+            minimum: 0
             type: integer
           - type: 'null'
           default: null
@@ -6850,24 +6849,24 @@ components:
       type: object
     DrawnQuantile:
       properties:
-        level:
+        quantile:
           description: The share of the values that are no greater.
-          title: Level
+          title: Quantile
           type: number
         observed:
           description: In the draws.
           title: Observed
           type: number
-        modelled:
+        theory:
           anyOf:
           - type: number
           - type: 'null'
           description: In the law. Null if it is beyond the range of a float.
-          title: Modelled
+          title: Theory
       required:
-      - level
+      - quantile
       - observed
-      - modelled
+      - theory
       title: DrawnQuantile
       type: object
     Dropped:
@@ -6935,10 +6934,6 @@ components:
           description: The eigenvalues in it, each as often as it occurs.
           title: Count
           type: integer
-        exact:
-          description: If false, `count` is an estimate, and only `count_interval` can be relied on.
-          title: Exact
-          type: boolean
         count_interval:
           description: Bounds on the count, at `confidence`. Both equal `count` when it is exact.
           maxItems: 2
@@ -6948,7 +6943,12 @@ components:
           - type: integer
           title: Count Interval
           type: array
+        exact:
+          description: If false, `count` is an estimate, and only `count_interval` can be relied on.
+          title: Exact
+          type: boolean
         resolution:
+          default: 1.0e-09
           description: An eigenvalue about this near to an end may count as lying on it.
           title: Resolution
           type: number
@@ -6956,9 +6956,8 @@ components:
       - low
       - high
       - count
-      - exact
       - count_interval
-      - resolution
+      - exact
       title: EigenvalueCount
       type: object
     Exceedance:
@@ -7261,7 +7260,7 @@ components:
           type: number
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -7845,7 +7844,7 @@ components:
           type: number
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -8130,16 +8129,16 @@ components:
             type: number
           title: Relative Heat Content
           type: array
-        error:
+        error_bound:
           description: The widest gap between the bounds on `relative_heat_content`. Rounding is apart.
-          title: Error
+          title: Error Bound
           type: number
         steps:
           description: The Lanczos steps that it took.
           title: Steps
           type: integer
         heat_weights:
-          description: 'The alpha spectrum: Q(t) = Σ αᵢ exp(−λᵢt), with the αᵢ summed over bins of λ.'
+          description: With Q(t) = Σ αᵢ exp(−λᵢt), the αᵢ summed over bins of λ.
           items:
             $ref: '#/components/schemas/HeatWeight'
           title: Heat Weights
@@ -8168,7 +8167,7 @@ components:
       - n
       - heat_content
       - relative_heat_content
-      - error
+      - error_bound
       - steps
       - heat_weights
       - times
@@ -8191,7 +8190,7 @@ components:
           type: number
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -8588,7 +8587,7 @@ components:
           type: number
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -8740,6 +8739,16 @@ components:
       - node
       - degree
       title: Hub
+      type: object
+    IncompletePairs:
+      properties:
+        missing:
+          description: Pairs with an empty cell.
+          title: Missing
+          type: integer
+      required:
+      - missing
+      title: IncompletePairs
       type: object
     Job:
       description: A job of any kind.
@@ -9173,9 +9182,9 @@ components:
             - type: string
           title: Unassigned
           type: array
-        unassigned_count:
+        unassigned_nodes:
           description: How many nodes are in no motif.
-          title: Unassigned Count
+          title: Unassigned Nodes
           type: integer
       required:
       - nodes
@@ -9191,7 +9200,7 @@ components:
       - conductances
       - cuts
       - unassigned
-      - unassigned_count
+      - unassigned_nodes
       title: MarkovClusterResult
       type: object
     MarkovClusterSpec:
@@ -10102,7 +10111,7 @@ components:
           type: number
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -10226,6 +10235,98 @@ components:
       required:
       - data
       title: MarkovWalkSpec
+      type: object
+    ModelFit:
+      properties:
+        model:
+          additionalProperties: true
+          description: Its `type` and parameters, ready to be the `model` of `pcsde.simulate`.
+          title: Model
+          type: object
+        intervals:
+          additionalProperties:
+            anyOf:
+            - maxItems: 2
+              minItems: 2
+              prefixItems:
+              - type: number
+              - type: number
+              type: array
+            - type: 'null'
+          description: 'For each free parameter, such as `rates[0]`; null if it is unidentified. Unless
+            the fit is
+
+            good, they are widened by √(misfit / expected_misfit).'
+          title: Intervals
+          type: object
+        fixed:
+          description: 'Parameters that were set, not fitted. `rate` is 1 wherever growth is free, because
+            a
+
+            stationary sample cannot reveal the time scale.'
+          items:
+            type: string
+          title: Fixed
+          type: array
+        unidentified:
+          description: 'Parameters that these data do not pin down: very different values would fit as
+            well.'
+          items:
+            type: string
+          title: Unidentified
+          type: array
+        tail_exponents:
+          description: Of the fitted model; null where it has no power tail.
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          title: Tail Exponents
+          type: array
+        log_likelihood:
+          description: Of the cells' counts, so it compares fits to the same data and nothing else.
+          title: Log Likelihood
+          type: number
+        aic:
+          description: Lower is better.
+          title: Aic
+          type: number
+        misfit:
+          description: Nats a point between this model and the saturated one, which matches every cell.
+          title: Misfit
+          type: number
+        expected_misfit:
+          description: What sampling alone would give if the model were true.
+          title: Expected Misfit
+          type: number
+        p:
+          description: About the chance of so large a misfit if the model were true.
+          title: P
+          type: number
+        verdict:
+          description: '`good` if p is at least 0.001. Else `approximate` if the misfit is within 0.02
+            of the
+
+            expected one, and `poor` beyond.'
+          enum:
+          - good
+          - approximate
+          - poor
+          title: Verdict
+          type: string
+      required:
+      - model
+      - intervals
+      - fixed
+      - unidentified
+      - tail_exponents
+      - log_likelihood
+      - aic
+      - misfit
+      - expected_misfit
+      - p
+      - verdict
+      title: ModelFit
       type: object
     Moments:
       properties:
@@ -10451,6 +10552,42 @@ components:
       - off_rate
       title: OnOffResetModel
       type: object
+    PcsdeCounter:
+      additionalProperties: false
+      description: A Poisson counter that sends some coordinates back to x0.
+      properties:
+        rate:
+          description: Arrivals per unit of time.
+          maximum: 1000000.0
+          minimum: 0
+          title: Rate
+          type: number
+        resets:
+          description: The coordinates that it resets, numbered from 0.
+          items:
+            maximum: 15
+            minimum: 0
+            type: integer
+          maxItems: 16
+          title: Resets
+          type: array
+        regimes:
+          anyOf:
+          - items:
+              maximum: 15
+              minimum: 0
+              type: integer
+            maxItems: 16
+            type: array
+          - type: 'null'
+          default: null
+          description: The regimes in which it runs. By default, all.
+          title: Regimes
+      required:
+      - rate
+      - resets
+      title: PcsdeCounter
+      type: object
     PcsdeFitJob:
       properties:
         id:
@@ -10589,7 +10726,7 @@ components:
         fits:
           description: Best first, by AIC.
           items:
-            $ref: '#/components/schemas/SdeFit'
+            $ref: '#/components/schemas/ModelFit'
           title: Fits
           type: array
         verdict:
@@ -10679,8 +10816,8 @@ components:
         confidence:
           default: 0.95
           description: The level of the intervals.
-          exclusiveMaximum: 1
-          exclusiveMinimum: 0
+          maximum: 0.999999999
+          minimum: 0.5
           title: Confidence
           type: number
       required:
@@ -10871,7 +11008,7 @@ components:
           type: number
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -10913,7 +11050,7 @@ components:
           title: Start
         start_regime:
           anyOf:
-          - exclusiveMaximum: 16
+          - maximum: 15
             minimum: 0
             type: integer
           - type: 'null'
@@ -10961,7 +11098,7 @@ components:
           description: The probabilities of the table `bands`.
           items:
             exclusiveMaximum: 1
-            exclusiveMinimum: 0
+            minimum: 1.0e-09
             type: number
           maxItems: 100
           title: Quantiles
@@ -11105,9 +11242,9 @@ components:
       type: object
     PcsdeSimulateResult:
       properties:
-        samples:
-          description: How many were drawn.
-          title: Samples
+        n:
+          description: The samples that were drawn.
+          title: N
           type: integer
         survival:
           description: One entry for each point of `at`.
@@ -11129,11 +11266,11 @@ components:
             - type: 'null'
           title: Tail Estimates
           type: array
-        dependence:
+        conditional:
           description: Of x1 and x2, at each of their high quantiles that enough samples exceed.
           items:
             $ref: '#/components/schemas/Conditional'
-          title: Dependence
+          title: Conditional
           type: array
         mass_at_zero:
           description: For each coordinate, the share of samples that are exactly zero.
@@ -11143,14 +11280,15 @@ components:
           type: array
         theory:
           anyOf:
-          - $ref: '#/components/schemas/Tails'
+          - $ref: '#/components/schemas/PcsdeTails'
           - type: 'null'
           description: The exact values; null for `custom`.
         burn_in:
           anyOf:
           - type: number
           - type: 'null'
-          description: How long each sample of a coupled `custom` model ran. Null where none is needed.
+          description: How long each sample ran, for `custom` with both noise and coupling; otherwise
+            null.
           title: Burn In
         step:
           anyOf:
@@ -11159,11 +11297,11 @@ components:
           description: The time step, for `custom` with both noise and coupling. Null means no step error.
           title: Step
       required:
-      - samples
+      - n
       - survival
       - quantiles
       - tail_estimates
-      - dependence
+      - conditional
       - mass_at_zero
       - theory
       - burn_in
@@ -11183,7 +11321,7 @@ components:
           type: number
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -11248,7 +11386,7 @@ components:
           description: The probabilities whose quantiles are reported.
           items:
             exclusiveMaximum: 1
-            exclusiveMinimum: 0
+            minimum: 1.0e-09
             type: number
           maxItems: 100
           title: Quantiles
@@ -11256,6 +11394,128 @@ components:
       required:
       - model
       title: PcsdeSimulateSpec
+      type: object
+    PcsdeSweep:
+      additionalProperties: false
+      description: Move one parameter in even steps, with the others as they are in `model`.
+      properties:
+        parameter:
+          description: Such as `rate`. For a pair, `coupling` moves both entries and `coupling[1]` the
+            second.
+          pattern: ^[a-z_0-9]{1,20}(\[[01]\])?$
+          title: Parameter
+          type: string
+        start:
+          description: The first value.
+          maximum: 1000000.0
+          minimum: -1000000.0
+          title: Start
+          type: number
+        stop:
+          description: The last value.
+          maximum: 1000000.0
+          minimum: -1000000.0
+          title: Stop
+          type: number
+        points:
+          default: 101
+          description: How many values.
+          maximum: 1000
+          minimum: 2
+          title: Points
+          type: integer
+      required:
+      - parameter
+      - start
+      - stop
+      title: PcsdeSweep
+      type: object
+    PcsdeSwitch:
+      additionalProperties: false
+      description: A change from one regime to another. Regimes are numbered from 0.
+      properties:
+        source:
+          description: The regime that it leaves.
+          maximum: 15
+          minimum: 0
+          title: Source
+          type: integer
+        target:
+          description: The regime that it enters.
+          maximum: 15
+          minimum: 0
+          title: Target
+          type: integer
+        rate:
+          description: Switches per unit of time spent in `source`.
+          maximum: 1000000.0
+          minimum: 0
+          title: Rate
+          type: number
+        resets:
+          description: The coordinates that it resets on the way.
+          items:
+            maximum: 15
+            minimum: 0
+            type: integer
+          maxItems: 16
+          title: Resets
+          type: array
+      required:
+      - source
+      - target
+      - rate
+      title: PcsdeSwitch
+      type: object
+    PcsdeTails:
+      properties:
+        tail_exponents:
+          description: For each coordinate, the a in P(X > x) ~ x^−a. Null where there is no power tail.
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          title: Tail Exponents
+          type: array
+        lower_tail_exponent:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: For one coordinate, the b in P(X < x) ~ x^b near zero. Null for pairs, or with
+            none.
+          title: Lower Tail Exponent
+        joint_exponent:
+          anyOf:
+          - type: number
+          - type: 'null'
+          description: The exponent of P(X₁ > x, X₂ > x). Null where no closed form is known.
+          title: Joint Exponent
+        tail_dependence:
+          anyOf:
+          - items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          - type: 'null'
+          description: 'The limits of P(X₂ > x | X₁ > x) and P(X₁ > x | X₂ > x). Null for one coordinate;
+            an
+
+            entry is null if the coordinate that is given has no power tail.'
+          title: Tail Dependence
+        mass_at_zero:
+          description: For each coordinate, the chance that it is exactly zero.
+          items:
+            type: number
+          title: Mass At Zero
+          type: array
+      required:
+      - tail_exponents
+      - lower_tail_exponent
+      - joint_exponent
+      - tail_dependence
+      - mass_at_zero
+      title: PcsdeTails
       type: object
     PcsdeTheoryJob:
       properties:
@@ -11505,7 +11765,7 @@ components:
           type: array
         sweep:
           anyOf:
-          - $ref: '#/components/schemas/SdeSweep'
+          - $ref: '#/components/schemas/PcsdeSweep'
           - type: 'null'
           default: null
           description: Adds the table and the plot `sweep`.
@@ -11513,7 +11773,7 @@ components:
       - model
       title: PcsdeTheorySpec
       type: object
-    PowerLawComparison:
+    PowerlawComparison:
       description: The power law against one alternative, both fitted to the same tail.
       properties:
         log_ratio:
@@ -11546,37 +11806,7 @@ components:
       - p
       - parameters
       - at_limit
-      title: PowerLawComparison
-      type: object
-    PowerLawGroups:
-      description: How the groups fared. Each has a row in the table `fits`.
-      properties:
-        fitted:
-          description: Groups with a fit.
-          title: Fitted
-          type: integer
-        failed:
-          description: Groups with an `error` instead.
-          title: Failed
-          type: integer
-        verdicts:
-          additionalProperties:
-            type: integer
-          description: How many groups got each verdict.
-          propertyNames:
-            enum:
-            - too_little_data
-            - other_favoured
-            - rejected
-            - untested
-            - plausible
-          title: Verdicts
-          type: object
-      required:
-      - fitted
-      - failed
-      - verdicts
-      title: PowerLawGroups
+      title: PowerlawComparison
       type: object
     PowerlawDependenceJob:
       properties:
@@ -11717,10 +11947,9 @@ components:
           description: The complete pairs.
           title: N
           type: integer
-        missing:
-          description: The pairs left out for an empty cell.
-          title: Missing
-          type: integer
+        dropped:
+          $ref: '#/components/schemas/IncompletePairs'
+          description: The others.
         quantile:
           description: 'The u that was used: as near to the one asked for as ties allow.'
           title: Quantile
@@ -11798,7 +12027,7 @@ components:
           type: array
       required:
       - n
-      - missing
+      - dropped
       - quantile
       - joint_exceedances
       - chi
@@ -11833,7 +12062,7 @@ components:
         confidence:
           default: 0.95
           description: The level of every interval.
-          maximum: 0.9999
+          maximum: 0.999999999
           minimum: 0.5
           title: Confidence
           type: number
@@ -12122,7 +12351,7 @@ components:
           title: Discrete
         unit:
           anyOf:
-          - exclusiveMaximum: 9007199254740992
+          - maximum: 9007199254740991
             minimum: 1
             type: integer
           - type: 'null'
@@ -12408,7 +12637,7 @@ components:
           description: The goodness-of-fit test. Null without `gof_replicates`.
         comparisons:
           additionalProperties:
-            $ref: '#/components/schemas/PowerLawComparison'
+            $ref: '#/components/schemas/PowerlawComparison'
           description: By the alternative's name.
           propertyNames:
             enum:
@@ -12421,7 +12650,7 @@ components:
           type: object
         groups:
           anyOf:
-          - $ref: '#/components/schemas/PowerLawGroups'
+          - $ref: '#/components/schemas/PowerlawGroups'
           - type: 'null'
           default: null
           description: Null without `group_by`.
@@ -12486,7 +12715,7 @@ components:
           title: Discrete
         unit:
           anyOf:
-          - exclusiveMaximum: 9007199254740992
+          - maximum: 9007199254740991
             minimum: 1
             type: integer
           - type: 'null'
@@ -12495,7 +12724,7 @@ components:
           title: Unit
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -12539,7 +12768,7 @@ components:
         confidence:
           default: 0.95
           description: The level of the intervals.
-          exclusiveMaximum: 1
+          maximum: 0.999999999
           minimum: 0.5
           title: Confidence
           type: number
@@ -12563,7 +12792,8 @@ components:
           anyOf:
           - maxLength: 1000
             type: string
-          - minimum: 0
+          - maximum: 1000000000
+            minimum: 0
             type: integer
           - type: 'null'
           default: null
@@ -12573,6 +12803,36 @@ components:
       required:
       - data
       title: PowerlawFitSpec
+      type: object
+    PowerlawGroups:
+      description: How the groups fared. Each has a row in the table `fits`.
+      properties:
+        fitted:
+          description: Groups with a fit.
+          title: Fitted
+          type: integer
+        failed:
+          description: Groups with an `error` instead.
+          title: Failed
+          type: integer
+        verdicts:
+          additionalProperties:
+            type: integer
+          description: How many groups got each verdict.
+          propertyNames:
+            enum:
+            - too_little_data
+            - other_favoured
+            - rejected
+            - untested
+            - plausible
+          title: Verdicts
+          type: object
+      required:
+      - fitted
+      - failed
+      - verdicts
+      title: PowerlawGroups
       type: object
     PowerlawNoiseJob:
       properties:
@@ -12727,14 +12987,14 @@ components:
           description: For Gaussian noise whose spectrum is a power law throughout the band.
           title: Standard Error
           type: number
-        interval:
-          description: Of beta.
+        beta_interval:
+          description: At the level `confidence`.
           maxItems: 2
           minItems: 2
           prefixItems:
           - type: number
           - type: number
-          title: Interval
+          title: Beta Interval
           type: array
         band:
           description: The lowest and highest frequency that was fitted.
@@ -12763,7 +13023,7 @@ components:
       - shape
       - beta
       - standard_error
-      - interval
+      - beta_interval
       - band
       - halves
       - bends
@@ -12817,7 +13077,7 @@ components:
         confidence:
           default: 0.95
           description: The level of the interval.
-          maximum: 0.9999
+          maximum: 0.999999999
           minimum: 0.5
           title: Confidence
           type: number
@@ -13009,7 +13269,7 @@ components:
           type: number
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
@@ -13362,7 +13622,7 @@ components:
         confidence:
           default: 0.95
           description: The level of every interval.
-          maximum: 0.9999
+          maximum: 0.999999999
           minimum: 0.5
           title: Confidence
           type: number
@@ -13585,7 +13845,7 @@ components:
           title: Discrete
         unit:
           anyOf:
-          - exclusiveMaximum: 9007199254740992
+          - maximum: 9007199254740991
             minimum: 1
             type: integer
           - type: 'null'
@@ -13594,13 +13854,13 @@ components:
           title: Unit
         seed:
           description: The same seed gives the same result. Without one, it is chosen at submission.
-          exclusiveMaximum: 18446744073709551616
+          maximum: 18446744073709551615
           minimum: 0
           title: Seed
           type: integer
         n_tail:
           anyOf:
-          - exclusiveMaximum: 10000000
+          - maximum: 9999999
             minimum: 10
             type: integer
           - type: 'null'
@@ -13618,7 +13878,7 @@ components:
         confidence:
           default: 0.95
           description: The level of the intervals.
-          maximum: 0.9999
+          maximum: 0.999999999
           minimum: 0.5
           title: Confidence
           type: number
@@ -13675,9 +13935,9 @@ components:
           description: x1, x2, ….
           title: Coordinate
           type: string
-        probability:
+        quantile:
           description: The share of samples at or below `value`.
-          title: Probability
+          title: Quantile
           type: number
         value:
           anyOf:
@@ -13697,7 +13957,7 @@ components:
           type: number
       required:
       - coordinate
-      - probability
+      - quantile
       - value
       - log10_value
       - log10_error
@@ -13748,17 +14008,17 @@ components:
           - type: 'null'
           description: Null if it is beyond the range of a float.
           title: Observed
-        modelled:
+        fitted:
           anyOf:
           - type: number
           - type: 'null'
           description: Null if it does not exist, or is beyond the range of a float.
-          title: Modelled
+          title: Fitted
       required:
       - order
       - exists
       - observed
-      - modelled
+      - fitted
       title: RawMoment
       type: object
     ReadAs:
@@ -13947,224 +14207,6 @@ components:
       - repeats
       - ignored_columns
       title: Sampling
-      type: object
-    SdeCounter:
-      additionalProperties: false
-      description: A Poisson counter that sends some coordinates back to x0.
-      properties:
-        rate:
-          description: Arrivals per unit of time.
-          maximum: 1000000.0
-          minimum: 0
-          title: Rate
-          type: number
-        resets:
-          description: The coordinates that it resets, numbered from 0.
-          items:
-            exclusiveMaximum: 16
-            minimum: 0
-            type: integer
-          maxItems: 16
-          title: Resets
-          type: array
-        regimes:
-          anyOf:
-          - items:
-              exclusiveMaximum: 16
-              minimum: 0
-              type: integer
-            maxItems: 16
-            type: array
-          - type: 'null'
-          default: null
-          description: The regimes in which it runs. By default, all.
-          title: Regimes
-      required:
-      - rate
-      - resets
-      title: SdeCounter
-      type: object
-    SdeFit:
-      properties:
-        model:
-          description: The fitted model, ready for `pcsde.simulate`.
-          discriminator:
-            mapping:
-              coupled: '#/components/schemas/CoupledModel'
-              gbm_reset: '#/components/schemas/GbmResetModel'
-              on_off: '#/components/schemas/OnOffModel'
-              on_off_reset: '#/components/schemas/OnOffResetModel'
-              reset: '#/components/schemas/ResetModel'
-              shared_counter: '#/components/schemas/SharedCounterModel'
-              shared_gbm: '#/components/schemas/SharedGbmModel'
-              shared_sqrt: '#/components/schemas/SharedSqrtModel'
-            propertyName: type
-          oneOf:
-          - $ref: '#/components/schemas/ResetModel'
-          - $ref: '#/components/schemas/GbmResetModel'
-          - $ref: '#/components/schemas/SharedCounterModel'
-          - $ref: '#/components/schemas/OnOffModel'
-          - $ref: '#/components/schemas/OnOffResetModel'
-          - $ref: '#/components/schemas/CoupledModel'
-          - $ref: '#/components/schemas/SharedGbmModel'
-          - $ref: '#/components/schemas/SharedSqrtModel'
-          title: Model
-        intervals:
-          additionalProperties:
-            anyOf:
-            - maxItems: 2
-              minItems: 2
-              prefixItems:
-              - type: number
-              - type: number
-              type: array
-            - type: 'null'
-          description: 'For each free parameter, such as `rates[0]`; null if it is unidentified. They
-            hold only if
-
-            the fit is good.'
-          title: Intervals
-          type: object
-        fixed:
-          description: 'Parameters that were set, not fitted. `rate` is 1 wherever growth is free, because
-            a
-
-            stationary sample cannot reveal the time scale.'
-          items:
-            type: string
-          title: Fixed
-          type: array
-        unidentified:
-          description: 'Parameters that these data do not pin down: very different values would fit as
-            well.'
-          items:
-            type: string
-          title: Unidentified
-          type: array
-        tail_exponents:
-          description: Of the fitted model; null where it has no power tail.
-          items:
-            anyOf:
-            - type: number
-            - type: 'null'
-          title: Tail Exponents
-          type: array
-        log_likelihood:
-          description: Of the cells' counts, so it compares fits to the same data and nothing else.
-          title: Log Likelihood
-          type: number
-        aic:
-          description: Lower is better.
-          title: Aic
-          type: number
-        misfit:
-          description: Nats a point between this model and the saturated one, which matches every cell.
-          title: Misfit
-          type: number
-        expected_misfit:
-          description: What sampling alone would give if the model were true.
-          title: Expected Misfit
-          type: number
-        p:
-          description: About the chance of so large a misfit if the model were true.
-          title: P
-          type: number
-        verdict:
-          description: '`good` if p is at least 0.001. Else `approximate` if the misfit is within 0.02
-            of the
-
-            expected one, and `poor` beyond.'
-          enum:
-          - good
-          - approximate
-          - poor
-          title: Verdict
-          type: string
-      required:
-      - model
-      - intervals
-      - fixed
-      - unidentified
-      - tail_exponents
-      - log_likelihood
-      - aic
-      - misfit
-      - expected_misfit
-      - p
-      - verdict
-      title: SdeFit
-      type: object
-    SdeSweep:
-      additionalProperties: false
-      description: Move one parameter in even steps, with the others as they are in `model`.
-      properties:
-        parameter:
-          description: Such as `rate`. For a pair, `coupling` moves both entries and `coupling[1]` the
-            second.
-          pattern: ^[a-z_0-9]{1,20}(\[[01]\])?$
-          title: Parameter
-          type: string
-        start:
-          description: The first value.
-          maximum: 1000000.0
-          minimum: -1000000.0
-          title: Start
-          type: number
-        stop:
-          description: The last value.
-          maximum: 1000000.0
-          minimum: -1000000.0
-          title: Stop
-          type: number
-        points:
-          default: 101
-          description: How many values.
-          maximum: 1000
-          minimum: 2
-          title: Points
-          type: integer
-      required:
-      - parameter
-      - start
-      - stop
-      title: SdeSweep
-      type: object
-    SdeSwitch:
-      additionalProperties: false
-      description: A change from one regime to another. Regimes are numbered from 0.
-      properties:
-        source:
-          description: The regime that it leaves.
-          exclusiveMaximum: 16
-          minimum: 0
-          title: Source
-          type: integer
-        target:
-          description: The regime that it enters.
-          exclusiveMaximum: 16
-          minimum: 0
-          title: Target
-          type: integer
-        rate:
-          description: Switches per unit of time spent in `source`.
-          maximum: 1000000.0
-          minimum: 0
-          title: Rate
-          type: number
-        resets:
-          description: The coordinates that it resets on the way.
-          items:
-            exclusiveMaximum: 16
-            minimum: 0
-            type: integer
-          maxItems: 16
-          title: Resets
-          type: array
-      required:
-      - source
-      - target
-      - rate
-      title: SdeSwitch
       type: object
     SharedCounterModel:
       additionalProperties: false
@@ -14393,11 +14435,35 @@ components:
     StraightLine:
       properties:
         slope:
-          $ref: '#/components/schemas/Coefficient'
           description: The change in the second variable for each unit of the first.
+          title: Slope
+          type: number
+        standard_error:
+          description: Of the slope. It does not assume equal scatter at every x.
+          title: Standard Error
+          type: number
+        slope_interval:
+          description: From Student's t.
+          maxItems: 2
+          minItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          title: Slope Interval
+          type: array
         intercept:
-          $ref: '#/components/schemas/Coefficient'
           description: The second variable where the first is 0.
+          title: Intercept
+          type: number
+        intercept_interval:
+          description: From Student's t.
+          maxItems: 2
+          minItems: 2
+          prefixItems:
+          - type: number
+          - type: number
+          title: Intercept Interval
+          type: array
         r_squared:
           anyOf:
           - type: number
@@ -14406,7 +14472,10 @@ components:
           title: R Squared
       required:
       - slope
+      - standard_error
+      - slope_interval
       - intercept
+      - intercept_interval
       - r_squared
       title: StraightLine
       type: object
@@ -14439,9 +14508,9 @@ components:
           description: It leaves out the bias of a tail that is not yet a pure power.
           title: Standard Error
           type: number
-        n:
+        n_tail:
           description: The samples above the threshold.
-          title: N
+          title: N Tail
           type: integer
         log10_threshold:
           description: Where the tail was taken to start.
@@ -14450,7 +14519,7 @@ components:
       required:
       - tail_exponent
       - standard_error
-      - n
+      - n_tail
       - log10_threshold
       title: TailEstimate
       type: object
@@ -14520,56 +14589,6 @@ components:
       - tail_exponent_interval
       title: TailIndexEstimate
       type: object
-    Tails:
-      properties:
-        tail_exponents:
-          description: For each coordinate, the a in P(X > x) ~ x^−a. Null where there is no power tail.
-          items:
-            anyOf:
-            - type: number
-            - type: 'null'
-          title: Tail Exponents
-          type: array
-        lower_tail_exponent:
-          anyOf:
-          - type: number
-          - type: 'null'
-          description: For one coordinate, the b in P(X < x) ~ x^b near zero. Null for pairs, or with
-            none.
-          title: Lower Tail Exponent
-        joint_exponent:
-          anyOf:
-          - type: number
-          - type: 'null'
-          description: The exponent of P(X₁ > x, X₂ > x). Null where no closed form is known.
-          title: Joint Exponent
-        tail_dependence:
-          anyOf:
-          - items:
-              anyOf:
-              - type: number
-              - type: 'null'
-            type: array
-          - type: 'null'
-          description: 'The limits of P(X₂ > x | X₁ > x) and P(X₁ > x | X₂ > x). Null for one coordinate;
-            an
-
-            entry is null if the coordinate that is given has no power tail.'
-          title: Tail Dependence
-        mass_at_zero:
-          description: For each coordinate, the chance that it is exactly zero.
-          items:
-            type: number
-          title: Mass At Zero
-          type: array
-      required:
-      - tail_exponents
-      - lower_tail_exponent
-      - joint_exponent
-      - tail_dependence
-      - mass_at_zero
-      title: Tails
-      type: object
     TopShare:
       properties:
         fraction:
@@ -14580,17 +14599,17 @@ components:
           description: Their share of the total.
           title: Observed
           type: number
-        modelled:
+        fitted:
           anyOf:
           - type: number
           - type: 'null'
           description: The same under the model. Null if alpha ≤ 2, where it tends to 1 as the sample
             grows.
-          title: Modelled
+          title: Fitted
       required:
       - fraction
       - observed
-      - modelled
+      - fitted
       title: TopShare
       type: object
     TrafficCluster:
@@ -14651,7 +14670,7 @@ components:
           title: Heat Content
           type: array
         standard_error:
-          description: Its standard error. That is too small at times when only a few walks are left alive.
+          description: Its standard error.
           items:
             type: number
           title: Standard Error
