@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-_MOST_ROWS = 10
-_MOST_WIDE_ROWS = 5
+_MAX_ROWS = 10
+_MAX_WIDE_ROWS = 5
 _WIDEST_TABLE = 130
-_MOST_ITEMS = 6
+_MAX_ITEMS = 6
 _LONGEST_TEXT = 160
 
 
@@ -62,13 +62,13 @@ def _records(value: Any) -> list[dict[str, Any]]:
 
 
 def _tables(title: str, records: list[dict[str, Any]], summary: str) -> list[Section]:
-    shown = records[:_MOST_ROWS]
+    shown = records[:_MAX_ROWS]
     names = list(dict.fromkeys(name for row in shown for name in row if row[name] is not None))
     rows = [[_text(record.get(name)) for name in names] for record in shown]
     if sum(2 + max(map(len, column)) for column in zip(names, *rows, strict=True)) <= _WIDEST_TABLE:
         return [Section(title, names, rows, len(records) - len(shown))]
     # Too wide to read across, so the first few records stand one below another.
-    shown = records[:_MOST_WIDE_ROWS]
+    shown = records[:_MAX_WIDE_ROWS]
     *others, last = (
         section
         for index, record in enumerate(shown)
@@ -90,8 +90,8 @@ def _text(value: Any) -> str:
         case float():
             return f"{value:.0f}" if 1e5 <= abs(value) < 1e12 else f"{value:.5g}"
         case list():
-            more = f", … ({len(value):,} in all)" if len(value) > _MOST_ITEMS else ""
-            text = f"[{', '.join(map(_text, value[:_MOST_ITEMS]))}{more}]"
+            more = f", … ({len(value):,} in all)" if len(value) > _MAX_ITEMS else ""
+            text = f"[{', '.join(map(_text, value[:_MAX_ITEMS]))}{more}]"
         case dict():
             text = ", ".join(f"{k} {_text(v)}" for k, v in value.items() if v is not None)
         case _:

@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails, from_json
 
 from core.errors import InvalidInput, LimitExceeded, TailwiseError
 
-_MOST_FIELDS = 10
+_MAX_FIELDS = 10
 _LONGEST_MESSAGE = 700
 
 
@@ -126,7 +126,7 @@ def invalid_fields(errors: Sequence[ErrorDetails], body: bytes | str = b"") -> I
     document = None
     with contextlib.suppress(ValueError):
         document = from_json(body)
-    found = [(_field_problem(e, document), e["type"]) for e in errors[: 2 * _MOST_FIELDS]]
+    found = [(_field_problem(e, document), e["type"]) for e in errors[: 2 * _MAX_FIELDS]]
     # A union fails once for each member. Where one has the right type, the others are beside the
     # point.
     telling = [field.path for field, fault in found if not fault.endswith("_type")]
@@ -136,7 +136,7 @@ def invalid_fields(errors: Sequence[ErrorDetails], body: bytes | str = b"") -> I
         if not fault.endswith("_type")
         or not any(f"{path}.".startswith(f"{field.path}.") for path in telling)
     ]
-    return InvalidFields(fields[:_MOST_FIELDS])
+    return InvalidFields(fields[:_MAX_FIELDS])
 
 
 def _field_problem(error: ErrorDetails, document: Any) -> FieldProblem:

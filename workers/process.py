@@ -17,7 +17,7 @@ from workers.settings import Lane, Settings
 from workers.storage.stores import Stores
 
 # A process that has kept this much after a job makes way for a new one.
-_MOST_MEMORY_KEPT = 256 * 2**20
+_MAX_MEMORY_KEPT = 256 * 2**20
 
 log = structlog.get_logger()
 
@@ -39,7 +39,7 @@ class _Worker(SimpleWorker):
             attempt.lead()
         else:
             attempt.help(help_round)
-        if self._process.memory_info().rss - self._memory_at_start > _MOST_MEMORY_KEPT:
+        if self._process.memory_info().rss - self._memory_at_start > _MAX_MEMORY_KEPT:
             self._stop_requested = True
 
 

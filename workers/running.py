@@ -19,7 +19,7 @@ from workers.settings import Settings
 # Estimates are for one core and rough, so only a job this far over its limit is plainly too large.
 _PLAINLY_OVER = 30
 # Longer lists and maps are left out when a spec is shown.
-_MOST_ITEMS_SHOWN = 300
+_MAX_ITEMS_SHOWN = 300
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def shown(spec: Spec) -> dict[str, Any]:
 
 
 def _without_bulk(value: Any) -> Any:
-    if isinstance(value, list | dict) and len(value) > _MOST_ITEMS_SHOWN:
+    if isinstance(value, list | dict) and len(value) > _MAX_ITEMS_SHOWN:
         return {"omitted_items": len(value)}
     if isinstance(value, dict):
         return {name: _without_bulk(item) for name, item in value.items()}

@@ -18,7 +18,7 @@ SECONDS_BETWEEN_SWEEPS = 1.0
 
 # Another replica takes over this long after the sweeping one dies.
 _TURN_SECONDS = 4
-_MOST_A_SWEEP = 500
+_MAX_A_SWEEP = 500
 _DAY = 86400
 
 log = structlog.get_logger()
@@ -44,9 +44,9 @@ class Sweeper:
     def free_storage(self) -> None:
         if not self._has_turn():
             return
-        for job_id in self._redis.zrangebyscore(key("expiry"), 0, time.time(), 0, _MOST_A_SWEEP):
+        for job_id in self._redis.zrangebyscore(key("expiry"), 0, time.time(), 0, _MAX_A_SWEEP):
             self._stores.jobs.remove(job_id)
-        for blob in self._stores.ledger.call("due_trash", limit=_MOST_A_SWEEP):
+        for blob in self._stores.ledger.call("due_trash", limit=_MAX_A_SWEEP):
             self._delete(blob)
         if self._redis.set(key("searched-for-orphans"), 1, nx=True, ex=_DAY):
             self._stores.ledger.discard(self._orphans())

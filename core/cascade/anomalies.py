@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.cascade.baselines import FEWEST_PERIODS, column_quantiles
+from core.cascade.baselines import MIN_PERIODS, column_quantiles
 from core.cascade.profiles import Profiles
 from core.cascade.sampling import Periods, map_rows
 from core.errors import InvalidInput
@@ -25,7 +25,7 @@ DEFAULT_THRESHOLD = 4.0
 # The upper quartile of the departures, rather than their median, which is 0 for sparse counts.
 _SPREAD_QUANTILE = 0.75
 # However steady a source is, halves that differ by 2% more than usual are one spread out.
-_LEAST_SPREAD = 0.01
+_MIN_SPREAD = 0.01
 # A total counts as at most about a hundred times the usual, or a hundredth: zero stays finite.
 _TOTAL_CAP = 0.98
 # An interval that is filled in for more than this is not scored.
@@ -47,9 +47,9 @@ class Scores:
 
 
 def score_periods(periods: Periods, profiles: Profiles) -> Scores:
-    if len(profiles.rows) < FEWEST_PERIODS:
+    if len(profiles.rows) < MIN_PERIODS:
         raise InvalidInput(
-            f"Telling what is usual takes {FEWEST_PERIODS} periods, but only {len(profiles.rows)} "
+            f"Telling what is usual takes {MIN_PERIODS} periods, but only {len(profiles.rows)} "
             "can be used. Give more data, or a shorter `period`."
         )
     masses, (count, width) = profiles.masses, profiles.masses.shape
@@ -71,7 +71,7 @@ def score_periods(periods: Periods, profiles: Profiles) -> Scores:
     def judge(run: slice) -> tuple[Floats, Floats, Ints]:
         # Where a lasting change splits the peers evenly, either side of it is usual.
         usual = np.clip(features[run], *medians[:, run])
-        spread = np.fmax(spreads[spread_of[run]], _LEAST_SPREAD)
+        spread = np.fmax(spreads[spread_of[run]], _MIN_SPREAD)
         if periods.counted:
             # N events, split at random, give a coefficient with a standard deviation of 1/√N.
             events = np.hstack([masses[run, :1] + usual[:, :1], masses[run]])
@@ -110,7 +110,7 @@ def _spreads(features: Floats, medians: Floats, source: Ints) -> tuple[Floats, I
     share the first row, which is over all periods.
     """
     _, first, counts = np.unique(source, return_index=True, return_counts=True)
-    has_own = counts >= FEWEST_PERIODS
+    has_own = counts >= MIN_PERIODS
     row_of_source = has_own * has_own.cumsum()
     quantiles = np.full((1 + has_own.sum(), features.shape[1]), np.nan)
     distances = np.empty(features.shape)

@@ -10,7 +10,7 @@ from core.cascade.sampling import DAY, MONDAY, WEEK, map_rows
 from core.jit import kernel
 
 # With three others, one odd period cannot move the median.
-FEWEST_PERIODS = 4
+MIN_PERIODS = 4
 # For days, a month on either side: near enough to follow trends and seasons.
 _NEIGHBOURS = 8
 
@@ -62,7 +62,7 @@ def find_peers(source: Ints, start: Ints, duration: int, *, dated: bool) -> Peer
         keys = source * (classes[level].max() + 1) + classes[level]
         order = keys.argsort(kind="stable")
         low, high = (keys[order].searchsorted(keys[order], side) for side in ("left", "right"))
-        places = np.flatnonzero((high - low >= FEWEST_PERIODS) & (baseline[order] > level))
+        places = np.flatnonzero((high - low >= MIN_PERIODS) & (baseline[order] > level))
         baseline[order[places]] = level
         nearest = _nearest(places, low[places], high[places])
         neighbours[order[places]] = np.where(nearest < 0, -1, order[nearest])

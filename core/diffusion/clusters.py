@@ -15,7 +15,7 @@ _MAX_AUTOMATIC = 8
 _STARTS = 6
 _STEPS = 100
 # Lloyd's iteration stops once a step gains less than this share of the squared error.
-_LEAST_GAIN = 1e-4
+_MIN_GAIN = 1e-4
 _SILHOUETTE_SAMPLE = 1000
 
 
@@ -99,7 +99,7 @@ def _k_means(points: Floats, weights: Floats, draws: Floats) -> tuple[float, Int
             masses[label] += weights[row]
             for axis in range(dimension):
                 sums[label, axis] += weights[row] * points[row, axis]
-        if previous - error <= _LEAST_GAIN * error:
+        if previous - error <= _MIN_GAIN * error:
             break
         for centre in range(count):
             for axis in range(dimension if masses[centre] else 0):

@@ -14,7 +14,7 @@ from core.diffusion.walk import random_walk
 from core.errors import InvalidInput, LimitExceeded
 from core.execution import require_memory, stage
 
-_FEWEST_NEIGHBOURS = 12
+_MIN_NEIGHBOURS = 12
 _BYTES_PER_LINK = 60
 _BYTES_PER_COORDINATE = 200
 # Links are counted in 32 bits, in both directions.
@@ -69,7 +69,7 @@ def diffusion_map(
     size = len(distinct)
     require_points(size, count)
     # Staying connected takes about log n neighbours. Many more would cut across folds.
-    neighbours = min(neighbours or max(_FEWEST_NEIGHBOURS, size.bit_length() + 2), size - 1)
+    neighbours = min(neighbours or max(_MIN_NEIGHBOURS, size.bit_length() + 2), size - 1)
     cure = "Lower `neighbours`, or map a sample of the points."
     if size * neighbours > _MAX_LINKS:
         raise LimitExceeded(f"The graph would have more than {_MAX_LINKS:,} links. {cure}")

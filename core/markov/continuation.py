@@ -21,7 +21,7 @@ _SMALLEST_STEP = 1e-13
 _CROSSING_STEP = 1e-6
 _CORRECTIONS = 10
 _CONTRACTION = 0.6
-_LEAST_COSINE = 0.9
+_MIN_COSINE = 0.9
 # On the way, residuals need only be this small beside 1 − t: a fold may lie just short of the end.
 _PATH_ACCURACY = 1e-5
 
@@ -76,7 +76,7 @@ def _follow(
         smooth = taken == 0 or (
             not landing
             and trial[n] < 1
-            and size * _LEAST_COSINE <= 1
+            and size * _MIN_COSINE <= 1
             and (sign == orientation or step < _CROSSING_STEP)
         )
         if _least(trial) > -100 * goal and (arrived or (error <= goal and smooth)):

@@ -17,7 +17,7 @@ Map = Callable[[Floats], Floats]
 # Probability vectors, each with its residual ‖map(x) − x‖₁.
 Iterates = Iterator[tuple[Floats, float]]
 
-MOST_STEPS = 1_000_000
+MAX_STEPS = 1_000_000
 
 _WINDOW = 6
 # Vectors that Anderson acceleration holds at once.
@@ -103,10 +103,10 @@ def linear_fixed_point(image_of: Map, start: Floats, tolerance: float) -> Search
     """The stationary law of a Markov chain. If it has several, the one that `start` leads to."""
     search = Search(tolerance, start)
     accelerated = anderson(image_of, start, clip=False)
-    if search.attempt("anderson", accelerated, MOST_STEPS, patience=200):
+    if search.attempt("anderson", accelerated, MAX_STEPS, patience=200):
         search.residual, start = math.inf, project(search.best.copy())
     # Half steps converge even on a periodic chain. After a success, they only confirm it.
-    if search.attempt("shifted", shifted(image_of, start, 1.0), MOST_STEPS, patience=20_000):
+    if search.attempt("shifted", shifted(image_of, start, 1.0), MAX_STEPS, patience=20_000):
         return search
     raise search.failure("The chain mixes too slowly: lower `damping`, or raise `tolerance`.")
 

@@ -13,7 +13,7 @@ from core.execution import stage
 from core.markov.continuation import follow_path
 from core.markov.dense import DenseTensor, Tensor
 from core.markov.iteration import (
-    MOST_STEPS,
+    MAX_STEPS,
     Iterates,
     Search,
     anderson,
@@ -55,7 +55,7 @@ def solve(problem: Problem, method: Method = "auto", max_iterations: int | None 
     search = Search(problem.tolerance, problem.teleport)
     cheap = method in ("fixed_point", "shifted")
     if method == "auto":
-        solved = _auto(problem, search, max_iterations or MOST_STEPS)
+        solved = _auto(problem, search, max_iterations or MAX_STEPS)
     elif method == "continuation":
         solved = _continue(problem, search, max_iterations or _CHEAP_STEPS, problem.teleport)
     else:
@@ -103,7 +103,7 @@ def _inner_outer(problem: Problem) -> Iterates:
         yield x, distance(problem.image(x), x)
         teleport = project(share * (1 - damping) * v + (1 - share) * x)
         search = Search(inner.tolerance, x)
-        with stage("solving", 0.0):
+        with stage("solution", 0.0):
             _auto(replace(inner, teleport=teleport), search, _CHEAP_STEPS)
         x = search.best
 

@@ -13,13 +13,13 @@ from core.jit import kernel
 from core.parallel import map_chunks, slices
 from core.pcsde.model import Model
 
-_FEWEST_ROWS = 30
+_MIN_ROWS = 30
 _EDGES = {1: 64, 2: 28}
 _PILOT_ROWS = 2**16
 _CHUNK_ROWS = 2**18
 # Cells are differences of survival values, which rounding blurs below this. It also bounds what
 # one impossible point can cost a model.
-_LEAST_PROBABILITY = 1e-10
+_MIN_PROBABILITY = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,12 +51,12 @@ class Cells:
         for _ in range(chances.ndim):
             chances[:-1] -= chances[1:]
             chances = chances.T
-        return np.maximum(chances, 0) + _LEAST_PROBABILITY
+        return np.maximum(chances, 0) + _MIN_PROBABILITY
 
 
 def require_rows(rows: int) -> None:
-    if rows < _FEWEST_ROWS:
-        raise InvalidInput(f"A fit needs at least {_FEWEST_ROWS} rows, not {rows}.", field="data")
+    if rows < _MIN_ROWS:
+        raise InvalidInput(f"A fit needs at least {_MIN_ROWS} rows, not {rows}.", field="data")
 
 
 def count_cells(data: Floats) -> Cells:

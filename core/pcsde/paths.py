@@ -27,7 +27,7 @@ _BUNDLE = 8192
 # Grid times are taken a slab at a time, so that memory does not grow with the grid.
 _SLAB_LEVELS = 2**20
 _SLAB_SECONDS = 0.1
-_LEAST_SHARE_SECONDS = 2e-4
+_MIN_SHARE_SECONDS = 2e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,6 +167,6 @@ class _Relay:
 
 def _share_out(work: Callable[[slice], None], count: int, seconds_each: float) -> None:
     """One share for each thread, if it is worth waking: slabs are short, and end in a wait."""
-    size = max(count / current().threads, _LEAST_SHARE_SECONDS / seconds_each)
+    size = max(count / current().threads, _MIN_SHARE_SECONDS / seconds_each)
     shares = slices(count, math.ceil(size))
     map_chunks(lambda i: work(shares[i]), len(shares), progress=False)

@@ -17,7 +17,7 @@ from core.pcsde.histogram import BINS, Histogram, bin_of
 from core.pcsde.model import Sampler
 
 _CHUNK_SECONDS = 0.05
-_FEWEST_IN_CHUNK = 64
+_MIN_IN_CHUNK = 64
 # Levels in a block: few enough to stay in the processor's cache.
 _BLOCK_LEVELS = 2**16
 _RUN = 512
@@ -87,10 +87,10 @@ def _chunked(
     work: Callable[[range], Part], samples: range, seconds: float
 ) -> tuple[Callable[[int], Part], int]:
     """The work of chunk i, and the number of chunks."""
-    most = max(_FEWEST_IN_CHUNK, int(_CHUNK_SECONDS / seconds))
+    most = max(_MIN_IN_CHUNK, int(_CHUNK_SECONDS / seconds))
     # A multiple of 8 shares evenly among threads, and a few milliseconds are worth sharing.
     count = min(8 * math.ceil(len(samples) / (8 * most)), 16 * len(samples) // most)
-    size = max(_FEWEST_IN_CHUNK, math.ceil(len(samples) / max(count, 1)))
+    size = max(_MIN_IN_CHUNK, math.ceil(len(samples) / max(count, 1)))
     return lambda i: work(samples[i * size : (i + 1) * size]), -(-len(samples) // size)
 
 

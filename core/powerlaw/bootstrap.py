@@ -17,7 +17,7 @@ from core.streams import stream
 
 # A chunk's size, in continuous points. A point that needs Newton's method costs several.
 _CHUNK_POINTS, _NEWTON_COST, _CHUNK_REPLICATES = 2_000_000, 12, 250
-_FEWEST_REPLICATES = 16
+_MIN_REPLICATES = 16
 _BYTES_PER_POINT = 64
 # Discrete replicates can equal the data, and rounding must not make them look closer.
 _TIE = 1e-11
@@ -100,7 +100,7 @@ def _replicate(
 ) -> Part:
     cost = size * (_NEWTON_COST if fit.law.discrete or fit.law.span < math.inf else 1)
     # Fresh memory costs as much as a few replicates do, so even large ones share a chunk.
-    fewest = min(_FEWEST_REPLICATES, math.ceil(replicates / _FEWEST_REPLICATES))
+    fewest = min(_MIN_REPLICATES, math.ceil(replicates / _MIN_REPLICATES))
     runs = slices(replicates, max(fewest, min(_CHUNK_POINTS // cost, _CHUNK_REPLICATES)))
     return reduce_chunks(
         lambda i: work(stream(seed, purpose, i), runs[i].stop - runs[i].start), len(runs)

@@ -21,7 +21,7 @@ from core.powerlaw.regression import least_squares
 MIN_SIDE = 32
 _MIN_FREQUENCIES = 8
 # The taper blurs each frequency with its neighbours, which distorts the lowest two.
-_LEAST_CYCLES = 3
+_MIN_CYCLES = 3
 # Above this share of the sample rate, sampling itself bends a spectrum.
 _UNBENT = 1 / 8
 # For values within ±1, power below this many times their number is rounding error.
@@ -77,17 +77,17 @@ def fit_noise(
 ) -> Noise:
     """Fit power ∝ f^−β to an evenly sampled series, or to an image with f the radial frequency."""
     values = np.asarray(signal, np.float64)
-    check_shape(values.shape)
+    require_shape(values.shape)
     frequencies, power, crowding = periodogram(values)
     side = min(values.shape)
-    low = max(_LEAST_CYCLES / side, (min_frequency or 0) / sample_rate)
+    low = max(_MIN_CYCLES / side, (min_frequency or 0) / sample_rate)
     high = max_frequency / sample_rate if max_frequency else max(_UNBENT, 64 / side, 4 * low)
     in_band = (frequencies >= low * (1 - 1e-12)) & (frequencies <= high * (1 + 1e-12))
     band, mean_power = frequencies[in_band], power.mean()
     if len(band) < _MIN_FREQUENCIES or np.ptp(band) < 1e-3 / side:
         raise InvalidInput(
             f"The band is too narrow: it needs at least {_MIN_FREQUENCIES} frequencies. Widen it, "
-            f"within {_LEAST_CYCLES / side * sample_rate:.3g} to {sample_rate / 2:.3g}."
+            f"within {_MIN_CYCLES / side * sample_rate:.3g} to {sample_rate / 2:.3g}."
         )
     heights = power[in_band]
     if not (heights > _ROUNDING * values.size).mean() > 0.5:
@@ -136,7 +136,7 @@ def _no_noise() -> InvalidInput:
     )
 
 
-def check_shape(shape: tuple[int, ...]) -> None:
+def require_shape(shape: tuple[int, ...]) -> None:
     if len(shape) not in (1, 2) or min(shape) < MIN_SIDE:
         raise InvalidInput(
             f"The data have the shape {' × '.join(map(str, shape))}. Give a series of at least "

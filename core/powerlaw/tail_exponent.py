@@ -21,10 +21,10 @@ from core.streams import stream
 MIN_VALUES = 50
 # Only this many of the largest values are read. They already fix ξ to three or four digits.
 MAX_VALUES = 10_000_000
-LEAST_K = 10
+MIN_K = 10
 _REPLICATES_PER_CHUNK = 125
 # Below this many units, jittered integers are too unlike a smooth tail.
-_LEAST_INTEGER = 3
+_MIN_INTEGER = 3
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ def estimate_tail_exponent(
         )
     values = _untied(sample, seed)
     n = len(values)
-    if n_tail is not None and not LEAST_K <= n_tail < n:
+    if n_tail is not None and not MIN_K <= n_tail < n:
         raise InvalidInput(
-            f"`n_tail` must be from {LEAST_K} to {n - 1} for these data.", field="n_tail"
+            f"`n_tail` must be from {MIN_K} to {n - 1} for these data.", field="n_tail"
         )
     ks = np.union1d(ladder(n - 1), [n_tail or 1])
     tail = Tail(logs_below_top(values)[::-1].copy(), ks)
@@ -93,7 +93,7 @@ def estimate_tail_exponent(
     chunks = slices(replicates, _REPLICATES_PER_CHUNK)
     totals = reduce_chunks(work, len(chunks), add)
     standard_errors = np.sqrt(totals["error"] / replicates)
-    usable = np.isfinite(standard_errors) & (ks >= LEAST_K)
+    usable = np.isfinite(standard_errors) & (ks >= MIN_K)
     if not (usable & (ks == n_tail if n_tail else True)).any(axis=1).all():
         raise InvalidInput(
             "The largest values are too nearly equal to show a tail. "
@@ -102,8 +102,8 @@ def estimate_tail_exponent(
     z = normal_reach(confidence)
     most = 0.99 * n
     if sample.discrete:
-        smooth = n - int(values.searchsorted((_LEAST_INTEGER - 0.5) * sample.unit))
-        most = min(most, max(smooth, math.sqrt(n), 4 * LEAST_K))
+        smooth = n - int(values.searchsorted((_MIN_INTEGER - 0.5) * sample.unit))
+        most = min(most, max(smooth, math.sqrt(n), 4 * MIN_K))
 
     estimates = {}
     for row, name in enumerate(ESTIMATORS):
@@ -166,7 +166,7 @@ def _best_k(
     """
     first, second = np.full((2, len(ks)), np.inf)
     for padded, risk, size in zip((first, second), risks, sizes[1:], strict=True):
-        allowed = np.flatnonzero((ks >= LEAST_K) & (ks <= most * size / sizes[0]))
+        allowed = np.flatnonzero((ks >= MIN_K) & (ks <= most * size / sizes[0]))
         padded[allowed] = np.log(np.maximum(risk[allowed], 1e-300))
     at = int((first + np.minimum.accumulate(second)).argmin())
     k1, k2 = float(ks[at]), float(ks[second[: at + 1].argmin()])

@@ -17,7 +17,7 @@ def is_coefficient_table(data: Data) -> bool:
     return set(_COLUMNS) <= {column.name for column in data.columns}
 
 
-def check_coefficients(data: Data) -> None:
+def require_coefficient_columns(data: Data) -> None:
     """What can be known at submission."""
     for column in [data.lists()[0]] if data.is_inline else map(data.column, _COLUMNS):
         data.require(column, "number")

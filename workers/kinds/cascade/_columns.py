@@ -36,7 +36,7 @@ _DIGITS_OF_A_TIME = (
 )
 _PADDED = r"^\d\d?$"
 # Smaller numbers in a time column count samples. As Unix time, this is in 1973.
-_LEAST_UNIX_TIME = 1e8
+_MIN_UNIX_TIME = 1e8
 
 
 @dataclass(frozen=True)
@@ -103,11 +103,11 @@ def read_times(layout: Layout, clock: Column, timezone: str | None) -> Times:
     if clock.is_numeric and not (cells := _from_digits(cells)):
         numbers = clock.numbers()
         size = np.abs(numbers).max()
-        if size < _LEAST_UNIX_TIME:
+        if size < _MIN_UNIX_TIME:
             counts = (numbers * SECOND).round().astype(np.int64)
             return Times(counts, counts, dated=False)
         # Seconds, milliseconds and so on are a thousand apart, and so are never in doubt.
-        ticks = 1000.0 ** (np.log10(size / _LEAST_UNIX_TIME) // 3)
+        ticks = 1000.0 ** (np.log10(size / _MIN_UNIX_TIME) // 3)
         cells = pa.array((numbers * (SECOND / ticks)).round().astype(np.int64), INSTANT)
     elif not clock.is_numeric and clock.type != "timestamp":
         cells = _parsed(clock, cells)

@@ -15,8 +15,8 @@ _CHART_SCALES = 9
 _WHEEL_SCALES = 7
 # A mesh has one width of cell, so each scale is sampled at this many places.
 _PLACES = 512
-_MOST_STRETCHES = 1500
-_MOST_PIXELS_A_SIDE = 128
+_MAX_STRETCHES = 1500
+_MAX_PIXELS_A_SIDE = 128
 
 # Where each interval of a scale starts and stops, and its value.
 Ring = tuple[Ints, Ints, Floats]
@@ -28,10 +28,10 @@ def time_axis(series: Series | None) -> Axis:
 
 def trace(values: Floats, start: float = 0.0, step: float = 1.0) -> Line:
     """The samples as steps. A long signal keeps each stretch's extremes, so no burst is lost."""
-    if len(values) <= 2 * _MOST_STRETCHES:
+    if len(values) <= 2 * _MAX_STRETCHES:
         places = np.arange(len(values) + 1).repeat(2)[1:-1]
         return Line(x=start + step * places, y=values.repeat(2), style="thin")
-    firsts = np.linspace(0, len(values), _MOST_STRETCHES, endpoint=False).astype(np.int64)
+    firsts = np.linspace(0, len(values), _MAX_STRETCHES, endpoint=False).astype(np.int64)
     extremes = np.column_stack([np.fmin.reduceat(values, firsts), np.fmax.reduceat(values, firsts)])
     return Line(x=start + step * firsts.repeat(2), y=extremes.reshape(-1), style="thin")
 
@@ -119,7 +119,7 @@ def _image_plot(values: Floats) -> Figure:
     image = values.mean(axis=tuple(range(2, values.ndim))) if values.ndim > 2 else values
     edges = []
     for axis, length in enumerate(image.shape):
-        edges.append(np.linspace(0, length, min(length, _MOST_PIXELS_A_SIDE) + 1).astype(np.int64))
+        edges.append(np.linspace(0, length, min(length, _MAX_PIXELS_A_SIDE) + 1).astype(np.int64))
         image = np.add.reduceat(image, edges[axis][:-1], axis=axis)
     means = image / np.outer(*map(np.diff, edges))
     return plot(

@@ -17,11 +17,11 @@ from workers.fields import whole
 from workers.inline import DEEPEST
 from workers.kinds.cascade._series import Series, SeriesSpec, read_series
 
-MOST_SAMPLES = 2**27
+MAX_SAMPLES = 2**27
 # A longer signal is only in a table.
-MOST_SHOWN = 1024
+MAX_SHOWN = 1024
 
-Length = Annotated[int, whole(1, MOST_SAMPLES)]
+Length = Annotated[int, whole(1, MAX_SAMPLES)]
 ScaleNumber = Annotated[int, whole(0, 64)]
 Shape = Annotated[list[Length], Field(min_length=1, max_length=DEEPEST, fail_fast=True)]
 

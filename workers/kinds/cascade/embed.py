@@ -36,7 +36,7 @@ from workers.kinds.diffusion._plots import embedding_plot
 _DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
 # For estimates, until the rows are read: a reading every quarter of an hour.
 _USUAL_SAMPLES = 96
-_MOST_JOINING_LINKS = 5_000_000
+_MAX_JOINING_LINKS = 5_000_000
 
 
 class CascadeEmbedSpec(DiffusionOptions, PeriodSpec, SeededSpec):
@@ -166,7 +166,7 @@ def _diffusion_map(spec: CascadeEmbedSpec, points: Floats) -> tuple[DiffusionMap
     if len(found.piece_sizes) <= len(found.components):
         return found, None
     joining = 2 * int(found.piece_sizes[0]) + 1
-    if spec.neighbours or joining * len(points) > _MOST_JOINING_LINKS:
+    if spec.neighbours or joining * len(points) > _MAX_JOINING_LINKS:
         return found, found.pieces
     return spec.model_copy(update={"neighbours": joining}).map(points), found.pieces
 

@@ -10,9 +10,9 @@ from core.execution import require_memory
 from core.words import counted
 from workers.data import Data
 from workers.kind import Kind, Outcome, Result, Spec
-from workers.kinds.cascade._coefficients import check_coefficients, read_coefficients
+from workers.kinds.cascade._coefficients import read_coefficients, require_coefficient_columns
 from workers.kinds.cascade._plots import signal_plot
-from workers.kinds.cascade._signal import MOST_SHOWN, ScaleNumber, Shape
+from workers.kinds.cascade._signal import MAX_SHOWN, ScaleNumber, Shape
 
 
 class CascadeReconstructSpec(Spec):
@@ -31,7 +31,7 @@ class CascadeReconstructSpec(Spec):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        check_coefficients(self.data)
+        require_coefficient_columns(self.data)
         require_memory(48 * self.size, "The signal", "Give a smaller `shape`.")
         return self
 
@@ -62,7 +62,7 @@ def run(spec: CascadeReconstructSpec) -> Outcome[CascadeReconstructResult]:
         shape=list(signal.shape),
         total=spec.total,
         scales=len(by_scale),
-        signal=signal.ravel().tolist() if signal.size <= MOST_SHOWN else None,
+        signal=signal.ravel().tolist() if signal.size <= MAX_SHOWN else None,
     )
     return Outcome(
         result,

@@ -20,10 +20,10 @@ from workers.kind import Kind, Options, Outcome, Result, SeededSpec
 from workers.kinds.cascade._coefficients import is_coefficient_table, read_coefficients
 from workers.kinds.cascade._plots import signal_plot, spectrum_plot
 from workers.kinds.cascade._series import SeriesSpec
-from workers.kinds.cascade._signal import MOST_SAMPLES, MOST_SHOWN, ScaleNumber, read_signal
+from workers.kinds.cascade._signal import MAX_SAMPLES, MAX_SHOWN, ScaleNumber, read_signal
 from workers.kinds.cascade._spectra import DEFAULT_ORDERS, MultifractalSpectrum, Orders, listed
 
-_DEFAULT_DEPTH, _MAX_DEPTH = 10, depth(MOST_SAMPLES)
+_DEFAULT_DEPTH, _MAX_DEPTH = 10, depth(MAX_SAMPLES)
 _PARAMETERS = {"beta": "beta", "fixed": "p", "chaos": "t"}
 
 _Shape = Annotated[float, Field(ge=0.01, le=1e6)]
@@ -88,7 +88,7 @@ class CascadeSynthesizeSpec(CascadeLaw, SeededSpec):
     """Other laws for some intervals or scales. Where they overlap, the last holds."""
     depth: Annotated[int, whole(1, _MAX_DEPTH)] | None = None
     """Makes signals of 2^depth samples. Give this or `length`."""
-    length: Annotated[int, whole(2, MOST_SAMPLES)] | None = None
+    length: Annotated[int, whole(2, MAX_SAMPLES)] | None = None
     """The samples in a signal. Null is 2^depth, or 1,024."""
     signals: Annotated[int, whole(1, 10_000)] = 1
     """How many independent signals to make."""
@@ -157,7 +157,7 @@ def run(spec: CascadeSynthesizeSpec) -> Outcome[CascadeSynthesizeResult]:
         theory=_listed(expected) if expected else None,
         override_theories=[_listed(own) for own in alone if own],
         observed=_listed(observed),
-        signal=drawn[0].tolist() if spec.samples <= MOST_SHOWN else None,
+        signal=drawn[0].tolist() if spec.samples <= MAX_SHOWN else None,
     )
     names = [f"value_{row + 1}" for row in range(spec.signals)] if spec.signals > 1 else ["value"]
     made = "The signal has" if spec.signals == 1 else f"The {spec.signals:,} signals have"

@@ -12,10 +12,10 @@ from core.diffusion.points import component_numbers
 from workers.fields import whole
 from workers.kind import Options
 
-MOST_COMPONENTS = 100
+MAX_COMPONENTS = 100
 
-_Component = Annotated[int, whole(1, MOST_COMPONENTS)]
-_Components = Annotated[list[_Component], Field(max_length=MOST_COMPONENTS, fail_fast=True)]
+_Component = Annotated[int, whole(1, MAX_COMPONENTS)]
+_Components = Annotated[list[_Component], Field(max_length=MAX_COMPONENTS, fail_fast=True)]
 
 
 def warm_up() -> None:

@@ -8,9 +8,9 @@ from core.arrays import Codes, Floats, Ints
 from core.streams import stream
 from workers.figures import Axis, Figure, Mark, Points, plot
 
-_MOST_POINTS = 5000
+_MAX_POINTS = 5000
 # One for each colour; later groups are grey.
-_MOST_GROUPS = 8
+_MAX_GROUPS = 8
 
 
 def embedding_plot(
@@ -32,18 +32,18 @@ def embedding_plot(
         coordinates = np.column_stack([np.arange(1, size + 1), coordinates])
         names = ["row", *names]
     # In random order, so that late rows do not hide early ones.
-    rows = stream(0, "plot").choice(size, min(size, _MOST_POINTS), replace=False)
+    rows = stream(0, "plot").choice(size, min(size, _MAX_POINTS), replace=False)
     x, y = coordinates[:, 0], coordinates[:, 1]
     marks: list[Mark] = []
     if clusters is not None:
-        groups = np.minimum(clusters, _MOST_GROUPS)
+        groups = np.minimum(clusters, _MAX_GROUPS)
         # However small, each group is seen.
         present, first_rows = np.unique(groups, return_index=True)
         rows = np.union1d(rows, first_rows)
         for group in present.tolist():
             members = rows[groups[rows] == group]
             label, series = "others", -1
-            if group < _MOST_GROUPS:
+            if group < _MAX_GROUPS:
                 label, series = cluster_names[group] if cluster_names else f"cluster {group}", group
             marks.append(Points(x=x[members], y=y[members], label=label, series=series))
     elif shade is not None:

@@ -24,7 +24,7 @@ from workers.labels import encode
 
 _LISTED = 100
 # Fewer rows may run 1, 2, 3… by chance.
-_FEWEST_NUMBERED = 10
+_MIN_NUMBERED = 10
 
 
 class DiffusionMapSpec(DiffusionOptions, Spec):
@@ -136,7 +136,7 @@ def _read_points(spec: DiffusionMapSpec) -> tuple[Floats, list[Column], list[Col
 
 def _names_rows(column: Column, values: Floats, place: int) -> bool:
     """Whether it holds ids or row numbers, which would outweigh every true coordinate."""
-    counts_rows = place == 0 and len(values) >= _FEWEST_NUMBERED and (np.diff(values) == 1).all()
+    counts_rows = place == 0 and len(values) >= _MIN_NUMBERED and (np.diff(values) == 1).all()
     return column.is_id or bool(counts_rows)
 
 

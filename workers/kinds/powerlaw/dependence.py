@@ -16,7 +16,7 @@ from workers.kind import Kind, Outcome, Result, Table
 from workers.kinds.powerlaw._pairs import IncompletePairs, PairsSpec
 
 # Beyond this, a curve is all noise.
-_LEAST_PLOTTED = 10
+_MIN_PLOTTED = 10
 
 
 class PowerlawDependenceSpec(PairsSpec):
@@ -225,7 +225,7 @@ def _banded(x: Floats, curve: Curve, shown: int, series: int, label: str | None)
 
 
 def _chi_plot(levels: Levels) -> Figure:
-    shown = max(int((levels.exceedances[0] >= _LEAST_PLOTTED).sum()), levels.chosen + 1)
+    shown = max(int((levels.exceedances[0] >= _MIN_PLOTTED).sum()), levels.chosen + 1)
     rarity = 1 / (1 - levels.quantile)
     x = Axis(label="rarity of the threshold, 1 / (1 − u)", scale="log")
     panels = [
@@ -262,7 +262,7 @@ def _angular_plot(density: Floats, names: list[str]) -> Figure:
 def _conditional_plot(found: Dependence, names: list[str]) -> Figure:
     marks: list[Mark] = []
     for i, side in enumerate(found.conditionals):
-        shown = int((side.exceedances >= _LEAST_PLOTTED).sum())
+        shown = int((side.exceedances >= _MIN_PLOTTED).sum())
         label = f"{names[1 - i]} is above it, given that {names[i]} is"
         marks += _banded(side.thresholds, side.probability, shown, i, label)
     is_positive = all(side.thresholds[0] >= 0 < side.thresholds[-1] for side in found.conditionals)

@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from core.arrays import Floats
 from core.errors import InvalidInput
-from core.powerlaw.noise import MIN_SIDE, Noise, Slope, check_shape, fit_noise
+from core.powerlaw.noise import MIN_SIDE, Noise, Slope, fit_noise, require_shape
 from core.streams import stream
 from workers.columns import quoted
 from workers.data import Data
@@ -41,7 +41,7 @@ class PowerlawNoiseSpec(Spec):
     def _check(self) -> Self:
         if not self.is_image:
             self.data.pick("number")
-        check_shape(self.data.shape if self.is_image else (self.data.rows,))
+        require_shape(self.data.shape if self.is_image else (self.data.rows,))
         if (self.min_frequency or 0) >= min(self.max_frequency or math.inf, self.sample_rate / 2):
             raise InvalidInput(
                 "`min_frequency` must be below `max_frequency` and below half of `sample_rate`.",

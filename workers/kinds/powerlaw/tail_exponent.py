@@ -8,8 +8,8 @@ from core.execution import stage
 from core.powerlaw.extreme_index import ESTIMATORS
 from core.powerlaw.sample import Dropped
 from core.powerlaw.tail_exponent import (
-    LEAST_K,
     MAX_VALUES,
+    MIN_K,
     TailExponents,
     TailIndexEstimate,
     estimate_tail_exponent,
@@ -33,7 +33,7 @@ class PowerlawTailExponentSpec(SeededSpec, SampleSpec):
     """Estimate a tail's exponent by Hill's, the moments and the kernel estimator. These need the
     tail only to approach a power law. Tied values are jittered from the seed."""
 
-    n_tail: Annotated[int, whole(LEAST_K, MAX_VALUES - 1)] | None = None
+    n_tail: Annotated[int, whole(MIN_K, MAX_VALUES - 1)] | None = None
     """How many of the largest values to use. Null lets a double bootstrap choose for each."""
     replicates: Annotated[int, whole(50, 1_000_000)] = 500
     """Resamples of each size."""
@@ -89,7 +89,7 @@ def run(spec: PowerlawTailExponentSpec) -> Outcome[PowerlawTailExponentResult]:
 
 
 def _hill_plot(found: TailExponents) -> Figure:
-    shown = found.ks >= LEAST_K
+    shown = found.ks >= MIN_K
     ks, xi, error = found.ks[shown], found.xi[:, shown], found.standard_errors[0, shown]
     marks: list[Mark] = [
         Band(x=ks, low=xi[0] - 2 * error, high=xi[0] + 2 * error, label="± 2 errors", series=0)
