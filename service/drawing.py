@@ -14,6 +14,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import QuadMesh
 from matplotlib.colors import CenteredNorm, LogNorm, Normalize
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.ticker import EngFormatter
 
 from core.words import shortened
 from service.presenting import printable
@@ -32,8 +33,6 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 10,
-    # Or matplotlib measures the whole axes to place each title.
-    "axes.titley": 1.0,
     "date.converter": "concise",
     "font.size": 10,
     "grid.color": "#e8eaed",
@@ -205,7 +204,10 @@ def _finish_wheel(axes: Any, panel: Panel) -> None:
     axes.set_theta_zero_location("N")
     axes.set_theta_direction(-1)
     ticks = np.linspace(*(panel.x.limits or (0.0, 1.0)), 8, endpoint=False)
-    axes.set_xticks(_placed(ticks, panel.x, turn=True), [f"{tick:g}" for tick in ticks])
+    short = EngFormatter(sep="")
+    labels = [f"{tick:.4g}" if tick < 1e4 else short(float(f"{tick:.3g}")) for tick in ticks]
+    axes.set_xticks(_placed(ticks, panel.x, turn=True), labels)
+    axes.tick_params(axis="x", pad=8)
     axes.set_yticks([])
     axes.set_xlabel(_literal(panel.x.label))
     if panel.y.limits:

@@ -94,7 +94,7 @@ def _edges(pilot: list[Floats], *, rounded: bool, zeros: bool) -> Floats:
     # there. Zeros get the cell to themselves, as whatever would round to zero.
     edges = np.floor(edges * (1 + 1e-12)) + 0.5 if rounded else edges * (1 - 1e-12)
     half_step = 0.5 if rounded else np.exp(pooled[0]) / 2
-    return np.unique(np.append(edges, [half_step] * zeros))
+    return np.unique(np.append(edges, [half_step] * zeros).clip(math.ulp(0.0)))
 
 
 @kernel

@@ -107,7 +107,7 @@ def _require_two_values(sample: Sample) -> None:
 def _tail(sample: Sample, xmin: float) -> tuple[Floats, Ints]:
     """The values from xmin on, led by xmin itself. A discrete xmin rounds up to the unit."""
     if sample.discrete:
-        xmin = math.ceil(min(xmin, INTEGER_LIMIT) / sample.unit) * sample.unit
+        xmin = max(1, math.ceil(min(xmin, INTEGER_LIMIT) / sample.unit)) * sample.unit
     first = sample.values.searchsorted(xmin)
     values, counts = sample.values[first:], sample.counts[first:]
     if len(values) < 2:

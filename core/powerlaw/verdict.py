@@ -12,6 +12,9 @@ VerdictCode = Literal["too_little_data", "other_favoured", "rejected", "untested
 
 # The thresholds of Clauset, Shalizi and Newman (2009).
 _ENOUGH, _LEVEL = 50, 0.1
+# Vuong's test has no power where one huge value makes most of the ratio. But a true law loses by
+# this much with a chance of about e^−20.
+_HOPELESS = 20
 
 NAMES: dict[Alternative, str] = {
     "lognormal": "lognormal",
@@ -37,7 +40,11 @@ def judge(
     fit: Fit, gof: GoodnessOfFit | None, comparisons: Mapping[Alternative, Comparison]
 ) -> Verdict:
     ranked = sorted(comparisons, key=lambda name: comparisons[name].log_ratio)
-    decided = [name for name in ranked if comparisons[name].p < _LEVEL]
+    decided = [
+        name
+        for name in ranked
+        if comparisons[name].p < _LEVEL or comparisons[name].log_ratio > _HOPELESS
+    ]
     better = [name for name in decided if comparisons[name].log_ratio < 0]
     as_good = [name for name in comparisons if name not in decided]
     tail = f"the {fit.n_tail:,} values from {_number(fit.xmin)} up"

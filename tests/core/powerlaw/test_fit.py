@@ -179,3 +179,7 @@ def test_degenerate_data_get_an_answer(values, options):
 def test_any_two_values_get_an_answer(values, counts, above, below):
     sample = tally(values, counts[: len(values)], xmax=above and above * max(values))
     assert_finite(quickly(sample, xmin=below and below * min(values)))
+
+
+def test_the_least_xmin_rounds_up_to_the_unit():
+    assert fit_power_law(tally([2, 2, 4, 8]), xmin=5e-324).xmin == 2

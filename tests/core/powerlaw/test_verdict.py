@@ -24,3 +24,11 @@ def test_the_first_code_that_applies(values, options, code, words):
     verdict = analyse(tally(values), seed=1, xmin=1, **options).verdict
     assert verdict.code == code
     assert words in verdict.text
+
+
+def test_a_hopeless_rival_is_not_called_as_good_for_lack_of_power():
+    values = np.append(quantiles(2000, 1.5)[:-5].round(), 1e12)
+    found = analyse(tally(values), seed=1, xmin=1, gof_replicates=0, ci_replicates=0)
+    poisson = found.comparisons["poisson"]
+    assert (poisson.p > 0.1, poisson.log_ratio > 1e12) == (True, True)
+    assert "Poisson" not in found.verdict.text

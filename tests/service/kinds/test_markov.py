@@ -182,6 +182,12 @@ def test_the_stationary_law_of_a_cycle_is_not_rank_one(api):
     assert api.plot(job, "ranking")[:4] == PNG
 
 
+@pytest.mark.parametrize("kind", ["pagerank", "stationary", "walk"])
+def test_plots_are_drawn_whatever_top_is(api, kind):
+    job = api.run(f"markov.{kind}", {"data": [list("abcdab")], "input": "sequences", "top": 2})
+    assert {api.plot(job, name)[:4] for name in job["plots"]} == {PNG}
+
+
 def test_the_published_examples(api, shared):
     several, example = reference(shared, "tensor_examples")
     x = vector(rank(api, several["transitions"], damping=0.99, teleport={"1": 1}))

@@ -188,3 +188,31 @@ def test_wiki_vote_degrees_fit_poorly(api, shared):
 )
 def test_refusals(api, action, spec, cause):
     assert cause in str(api.refusal(f"pcsde.{action}", spec))
+
+
+NOISY = {"growth": [1, 0.5], "volatility": [1, 0.5], "rate": 2}
+
+
+@pytest.mark.parametrize("kind", ["theory", "simulate", "paths"])
+@pytest.mark.parametrize(
+    "model",
+    [
+        RESET,
+        RESET | {"type": "gbm_reset", "volatility": 1},
+        COUNTERS | {"type": "shared_counter"},
+        SWITCHED | {"type": "on_off"},
+        SWITCHED | {"type": "on_off_reset"},
+        COUPLED,
+        NOISY | {"type": "shared_gbm"},
+        NOISY | {"type": "shared_sqrt"},
+    ],
+    ids=lambda model: model["type"],
+)
+def test_every_model_runs_on_kernels_that_are_warm(api, kind, model):
+    # The fixture fails the test if the job compiles one.
+    assert api.finish(f"pcsde.{kind}", {"model": model})["status"] == "succeeded"
+
+
+def test_the_least_float_beside_zeros_is_fitted(api):
+    job = api.run("pcsde.fit", {"data": [0, 5e-324, *(40 / k for k in range(1, 40))]})
+    assert job["result"]["n"] == 41

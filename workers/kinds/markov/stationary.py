@@ -101,7 +101,7 @@ def run(spec: MarkovStationarySpec) -> Outcome[MarkovStationaryResult]:
         unique=spec.damping < 1 or None,
         observed_mass=found.rank_one.observed_mass,
     )
-    leader, names = result.ranking[0], [shortened(entry.state) for entry in result.ranking[:BARS]]
+    leader, names = result.ranking[0], list(map(shortened, labels.to_list(order[:BARS])))
     states = {f"state_{i}": labels.to_column(codes) for i, codes in enumerate(members, start=1)}
     return Outcome(
         result,

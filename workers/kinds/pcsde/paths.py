@@ -128,10 +128,12 @@ def _figure(found: Paths, process: Process, quantiles: list[float]) -> Figure:
     for i, name in enumerate(_plots.names(process.dimension)[:_DRAWN_COORDINATES]):
         kept, bands = found.kept[shown, i, :_DRAWN_PATHS].T, found.bands[shown, i].T[order]
         ruler = Ruler.spanning(process.unit, kept, bands)
+        # A band that reaches zero goes down to the foot of the logarithmic axis.
+        floor = min(levels[levels > -np.inf].min(initial=0.0) for levels in (kept, bands))
         marks: list[Mark] = []
         for k in range(min(len(order) // 2, 3)):
             label = " to ".join(f"{100 * quantiles[j]:g}%" for j in (order[k], order[-1 - k]))
-            low, high = ruler(bands[k]), ruler(bands[-1 - k])
+            low, high = ruler(np.maximum(bands[k], floor)), ruler(bands[-1 - k])
             marks.append(Band(x=times, low=low, high=high, series=-1, label=None if k else label))
         for path, levels in enumerate(kept):
             marks.append(Line(x=times, y=ruler(levels), series=path, label=f"path {path}"))

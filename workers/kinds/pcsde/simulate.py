@@ -189,6 +189,7 @@ KIND = Kind(
             "at": [[2], [20]],
         },
         {"model": {"type": "coupled", "rate": 2, "coupling": [0.2, 0.2]}, "samples": 10},
+        {"model": {"type": "shared_counter", "shared_rate": 1, "rates": [1, 2]}, "samples": 10},
         {
             "model": {"type": "shared_sqrt", "growth": [1, 1], "volatility": [1, 1], "rate": 2},
             "samples": 10,
