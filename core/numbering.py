@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Codes, Ints
+from core.arrays import Bools, Codes, Ints
 from core.jit import kernel
 
 Words = NDArray[np.uint64]
@@ -26,6 +26,20 @@ def as_texts(offsets: NDArray[np.int32], data: NDArray[np.uint8]) -> Texts:
     padded = np.concatenate([data[offsets[0] : offsets[-1]], np.zeros(16, np.uint8)])
     words: Words = np.ndarray((len(padded) - 7,), "<u8", padded, strides=(1,))
     return Texts(offsets.astype(np.int64) - offsets[0], words)
+
+
+@kernel
+def mark_present(values: Codes, low: int, present: Bools) -> None:
+    for value in values:
+        # Writing only what is new spares threads the fight over cache lines.
+        if not present[np.uint64(value - low)]:
+            present[np.uint64(value - low)] = True
+
+
+@kernel
+def renumber(values: Codes, low: int, numbers: Codes) -> None:
+    for i in range(len(values)):
+        values[i] = numbers[np.uint64(values[i] - low)]
 
 
 class Numbering:

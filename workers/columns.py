@@ -1,7 +1,7 @@
 """Columns of a table, wherever the table lives."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, Protocol
@@ -74,10 +74,17 @@ class ParquetSource:
                 )
         return table
 
+    def parts(self, names: Sequence[str]) -> Iterator[pa.Table]:
+        """The rows as they are stored, some at a time."""
+        for group in range(self._file.num_row_groups):
+            part = self._file.read_row_group(
+                group, list(dict.fromkeys(names)), use_threads=len(names) > 1
+            )
+            if len(part):
+                yield part.select(names)
+
     def stray(self, name: str) -> Stray | None:
-        groups = range(self._file.num_row_groups)
-        tables = (self._file.read_row_group(group, [name], use_threads=False) for group in groups)
-        return find_stray(chunk for table in tables for chunk in table[0].chunks)
+        return find_stray(chunk for part in self.parts([name]) for chunk in part[0].chunks)
 
 
 def describe(schema: pa.Schema) -> list[ColumnInfo]:

@@ -10,11 +10,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
-from core.arrays import Bools, Codes, Ints
+from core.arrays import Bools, Codes
 from core.errors import InvalidInput
-from core.numbering import Numbering, Texts, Words, as_texts, hash_texts, texts_match
+from core.numbering import (
+    Numbering,
+    Texts,
+    Words,
+    as_texts,
+    hash_texts,
+    mark_present,
+    renumber,
+    texts_match,
+)
 from core.parallel import map_chunks, slices
-from workers.columns import Column, quoted
+from workers.columns import Column, ParquetSource, quoted
 from workers.inline import Cells, as_json
 
 T = TypeVar("T")
@@ -65,14 +74,22 @@ class Labels:
 
 def encode(columns: Sequence[Column]) -> tuple[Codes, Labels]:
     """Number the labels of `columns` together. `codes[j]` is column j, so each is contiguous."""
-    arrays = columns[0].source.read([column.name for column in columns], packed=True).columns
+    source, wanted = columns[0].source, [column.name for column in columns]
+    if (
+        isinstance(source, ParquetSource)
+        and source.rows * len(columns) >= _MANY
+        and all(column.type == "integer" for column in columns)
+        and (found := _encode_close_integers(source, wanted))
+    ):
+        return found
+    arrays = source.read(wanted, packed=True).columns
     for column, cells in zip(columns, arrays, strict=True):
         if cells.null_count:
             row = pc.index(cells.is_null(), True).as_py() + 1
             raise InvalidInput(
                 f"The label in row {row} of column {quoted(column.name)} is missing."
             )
-    arrays, in_json = _of_one_type(arrays, inline=isinstance(columns[0].source, Cells))
+    arrays, in_json = _of_one_type(arrays, inline=isinstance(source, Cells))
     codes, names = _rank([chunk for cells in arrays for chunk in cells.chunks], arrays[0].type)
     return codes.reshape(len(columns), -1), Labels(names, in_json)
 
@@ -80,6 +97,8 @@ def encode(columns: Sequence[Column]) -> tuple[Codes, Labels]:
 def warm_up() -> None:
     """Reach the kernels that only long columns call."""
     _number_by_hash([pa.array(["a"])], [np.empty(1, np.int32)])
+    mark_present(np.zeros(1, np.int32), 0, np.zeros(1, bool))
+    renumber(np.zeros(1, np.int32), 0, np.zeros(1, np.int32))
 
 
 def _rank(chunks: list[pa.Array], cell_type: pa.DataType) -> tuple[Codes, pa.Array]:
@@ -88,18 +107,15 @@ def _rank(chunks: list[pa.Array], cell_type: pa.DataType) -> tuple[Codes, pa.Arr
     if any(pa.types.is_dictionary(chunk.type) for chunk in chunks):
         return codes, _rank_by_dictionary(chunks, _cut(codes, chunks))
     pieces = [chunk[run] for chunk in chunks for run in slices(len(chunk), _MANY)]
-    outs, names = _cut(codes, pieces), None
-    if len(codes) >= _MANY:
-        if (names := _rank_close_integers(pieces, outs)) is not None:
-            return codes, names
-        names = _number_by_hash(pieces, outs)
+    outs = _cut(codes, pieces)
+    names = _number_by_hash(pieces, outs) if len(codes) >= _MANY else None
     if names is None:
         coded = pa.chunked_array(chunks, cell_type).dictionary_encode().combine_chunks()
         codes[:], names = coded.indices, coded.dictionary
     order = pc.array_sort_indices(names).to_numpy()
     rank = np.empty(len(order), dtype=np.int32)
     rank[order] = np.arange(len(order), dtype=np.int32)
-    _each(lambda out: np.copyto(out, rank.take(out)), outs)
+    _each(lambda out: renumber(out, 0, rank), outs)
     return codes, names.take(order)
 
 
@@ -134,24 +150,30 @@ def _rank_by_dictionary(chunks: list[pa.Array], outs: list[Codes]) -> pa.Array:
     return names
 
 
-def _rank_close_integers(pieces: list[pa.Array], outs: list[Codes]) -> pa.Array | None:
-    """Integers from a range no longer than the data need neither hashing nor sorting."""
-    if not pa.types.is_integer(pieces[0].type):
-        return None
-    values = [piece.to_numpy() for piece in pieces]
-    lows, highs = zip(*_each(lambda own: (own.min(), own.max()), values), strict=True)
-    low, high = int(min(lows)), int(max(highs))
-    if high - low > sum(map(len, values)):
-        return None
+def _encode_close_integers(source: ParquetSource, names: list[str]) -> tuple[Codes, Labels] | None:
+    """Integers from a range no longer than the data need neither hashing nor sorting.
+
+    They are narrowed as they are read, since fresh memory for them all would cost more than that.
+    """
+    codes = np.empty((len(names), source.rows), np.int32)
+    origin, low, high, start = None, 0, 0, 0
+    for part in source.parts(names):
+        for cells, out in zip(part.columns, codes[:, start : start + len(part)], strict=True):
+            if cells.null_count or not pa.types.is_signed_integer(cells.type):
+                return None
+            values = cells.to_numpy()
+            origin = int(values[0]) if origin is None else origin
+            low, high = min(low, int(values.min()) - origin), max(high, int(values.max()) - origin)
+            if high - low > min(codes.size, 2**30):
+                return None
+            np.subtract(values, origin, out=out, dtype=np.int64, casting="unsafe")
+        start += len(part)
+    pieces = [codes.reshape(-1)[run] for run in slices(codes.size, _MANY)]
     present = np.zeros(high - low + 1, bool)
-
-    def mark(own: Ints) -> None:
-        present[own - low] = True
-
-    _each(mark, values)
+    _each(lambda piece: mark_present(piece, low, present), pieces)
     rank = present.cumsum(dtype=np.int32) - 1
-    _each(lambda own, out: rank.take(own - low, out=out, mode="clip"), values, outs)
-    return pa.array(np.flatnonzero(present) + low)
+    _each(lambda piece: renumber(piece, low, rank), pieces)
+    return codes, Labels(pa.array(np.flatnonzero(present) + (low + (origin or 0))))
 
 
 def _number_by_hash(pieces: list[pa.Array], outs: list[Codes]) -> pa.Array | None:

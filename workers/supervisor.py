@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing.connection import wait
 
 import psutil
 import redis
@@ -96,7 +97,8 @@ class _Supervisor:
             # With Redis away nothing can be decided; the next tick tries again.
             with contextlib.suppress(redis.RedisError):
                 self._tick()
-            time.sleep(_TICK)
+            # A worker's end cuts the pause short, so that the next job does not wait for a tick.
+            wait([slot.process.sentinel for slot in self._slots if slot.process.is_alive()], _TICK)
         self._shut_down()
 
     def _tick(self) -> None:

@@ -87,12 +87,12 @@ def rank_twice(paths: Codes, states: int) -> Floats:
 
 
 def sharded() -> Row:
-    spec = {"model": MODEL, "samples": 10**9, "keep": 0, "seed": 1}
+    spec = {"model": MODEL, "samples": 5 * 10**9, "keep": 0, "seed": 1}
     timed = []
     for workers in (2, 1):
         with serving(kinds="pcsde.simulate", workers=workers, threads=1) as api:
             timed.append(best_of(partial(api.run, "pcsde.simulate", spec), repeats=1))
     two, one = timed
     assert two.value["result"] == one.value["result"]
-    work = "1e9 samples, sharded over two single-threaded workers"
+    work = "5e9 samples, sharded over two single-threaded workers"
     return Row(work, "One such worker", two.seconds, one.seconds)
