@@ -78,7 +78,7 @@ def diffusion_map(
         f"A walk on {size:,} points with {neighbours:,} neighbours each",
         cure,
     )
-    distinct, exponent = unit_scaled(distinct)
+    distinct, exponent = unit_scaled(distinct, out=distinct)
     if bandwidth is not None:
         with np.errstate(over="ignore"):
             bandwidth = float(np.ldexp(bandwidth, -2 * exponent))

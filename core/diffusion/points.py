@@ -33,10 +33,10 @@ def distinct_rows(points: Floats) -> tuple[Floats, Ints]:
     return points.take(order[is_new], axis=0), place
 
 
-def unit_scaled(points: Floats) -> tuple[Floats, int]:
+def unit_scaled(points: Floats, out: Floats | None = None) -> tuple[Floats, int]:
     """The points over 2^exponent, and that exponent. No digit changes, and no square overflows."""
     exponent = int(np.frexp(max(points.max(), -points.min()))[1])
-    return np.ldexp(points, -exponent), exponent
+    return np.ldexp(points, -exponent, out=out), exponent
 
 
 def component_numbers(components: int | Sequence[int]) -> Ints:
