@@ -3,21 +3,30 @@
 import os
 import signal
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import psutil
 
-from benchmarks.server import Client, Tailwise, eventually
+from benchmarks.harness import best_of
+from benchmarks.server import ROOT, Client, Tailwise, eventually
 
 MODEL = {"type": "reset", "growth": 1, "rate": 2}
 ENDLESS = {"model": MODEL, "samples": 10**11, "keep": 0}
 LONG = {"model": MODEL, "samples": 10**9, "keep": 0, "seed": 1}
 SMALL = {"data": (np.random.default_rng(1).pareto(1.5, 200) + 1).tolist()}
+_LIBRARIES = (
+    "import gc, os; gc.disable(); "
+    "import click, numba, pyarrow.compute, pyarrow.parquet, pydantic_settings, rich.table; "
+    "os._exit(0)"
+)
 
 
 def timed(call: Callable[[], object]) -> float:
@@ -86,7 +95,19 @@ def under_load(service: Tailwise, api: Client) -> None:
     print(f"The API's memory: {before / 1e6:.0f} MB before, {max(memory) / 1e6:.0f} MB at most")
 
 
+def command_starts() -> None:
+    example = ["run", "powerlaw.fit", "--set", "data=[1.5, 2, 3, 9]"]
+    for name, arguments in (
+        ("`tailwise --help`", ["-m", "service", "--help"]),
+        ("`tailwise run` on four values", ["-m", "service", *example]),
+        ("Importing its libraries alone", ["-c", _LIBRARIES]),
+    ):
+        run = partial(subprocess.check_output, [sys.executable, *arguments], cwd=ROOT)
+        print(f"{name}: {best_of(run, repeats=9, budget=60).seconds:.2f} s")
+
+
 def main(folder: Path) -> None:
+    command_starts()
     cache = {"NUMBA_CACHE_DIR": str(folder / "kernels")}
     start = time.perf_counter()
     with Tailwise(folder, env=cache) as service, service.client():
@@ -94,6 +115,9 @@ def main(folder: Path) -> None:
     start = time.perf_counter()
     with Tailwise(folder, env=cache) as service, service.client() as api:
         print(f"Later start: {time.perf_counter() - start:.1f} s")
+        job = api.run("powerlaw.fit", SMALL)
+        first, second = (timed(lambda: api.plot(job, "ccdf")) for _ in range(2))
+        print(f"The first plot, which loads matplotlib: {first:.2f} s; the next: {second:.3f} s")
         under_load(service, api)
         cancels = [cancel_to_next_start(api) for _ in range(10)]
         print("From a cancel to the next job's start:", spread(cancels))
