@@ -15,8 +15,7 @@ from core.parallel import map_chunks
 from core.prefetch import prefetch
 
 BLOCK_DEPTH = 9
-# Chunks grow with the signal once there are 2^4, so that threads seldom wait on one fresh page.
-_MIN_CHUNK_DEPTH, _MAX_CHUNK_DEPTH, _ENOUGH_HALVINGS = 18, 20, 4
+_CHUNK_DEPTH = 18
 # A block is joined until it has 2^5 boxes. Fewer would not fill the vector registers.
 _LEFT_DEPTH = 5
 _BLOCK, _LEFT = 2**BLOCK_DEPTH, 2**_LEFT_DEPTH
@@ -27,7 +26,7 @@ _LINE = 8
 def join_chunks(signal: Floats, coefficients: Floats) -> tuple[Floats, bool]:
     """Fill in the coefficients within chunks. Returns their masses, and any minus sign."""
     scales = depth(len(signal))
-    top = max(scales - _MAX_CHUNK_DEPTH, min(scales - _MIN_CHUNK_DEPTH, _ENOUGH_HALVINGS), 0)
+    top = max(scales - _CHUNK_DEPTH, 0)
     sizes = part_sizes(len(signal), top)
     levels = scales - top - BLOCK_DEPTH + _LEFT_DEPTH
     chunk_heaps = _heaps(len(signal), top, levels)

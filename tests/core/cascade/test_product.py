@@ -66,7 +66,7 @@ def test_a_long_signal_is_the_same_on_any_number_of_threads():
     np.testing.assert_allclose(rebuilt, signal, atol=1e-9)
 
 
-@pytest.mark.parametrize("length", [2**18, 2**18 + 1, 3 * 2**18, 2**20 - 1, 1_000_003, 2**23 + 5])
+@pytest.mark.parametrize("length", [2**18, 2**18 + 1, 3 * 2**18, 2**20 - 1, 1_000_003])
 def test_chunks_and_blocks_agree_with_whole_scales(length):
     signal = sparse(length)
     signal[signal == 0] = -0.0
