@@ -75,9 +75,9 @@ def small_disk(tmp_path):
 
 def test_a_full_disk_gives_a_clear_error_and_half_of_nothing(small_disk, own_redis, start):
     api = start(redis_url=own_redis.url, data_dir=small_disk).client()
-    # Too large to receive, to convert, and to copy into the store.
-    for rows in (2_000_000, 400_000, 150_000):
-        response = api.post("/v1/datasets", content=b"1\n" * rows)
+    # Too large to receive, and to convert: a decimal takes eight bytes in the store.
+    for rows in (1_000_000, 400_000, 200_000):
+        response = api.post("/v1/datasets", content=b"1.5\n" * rows)
         assert (response.status_code, code(response.json())) == (507, "storage-full")
     assert code(api.finish(*simulation(1e6, keep=10**6))["error"]) == "storage-full"
     assert api.get("/v1/datasets").json()["items"] == []
