@@ -37,7 +37,7 @@ def kernel(function: Any = None, /, **options: Any) -> Any:
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """numba would first import its whole compiler, which takes a third of a short run.
+        """numba would first import its whole compiler, which takes a fifth of a short run.
 
         Machine code needs only the runtime, and compiling imports the rest by itself.
         """

@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 # Under two seconds of work: long enough to be worth sending to another worker.
 CHUNKS_PER_SHARD = 32
+_CELLS_PER_CHUNK = 2**18
 
 
 def slices(length: int, size: int) -> list[slice]:
@@ -37,6 +38,12 @@ def map_chunks(work: Callable[[int], T], count: int, *, progress: bool = True) -
     """
     results = _in_order(work, range(count))
     return list(_reporting(results, count) if progress else results)
+
+
+def map_rows(work: Callable[[slice], T], rows: int, width: int = 1) -> list[T]:
+    """`work` on runs of rows, on threads. Each is short enough for its arrays to stay in cache."""
+    runs = slices(rows, max(1, _CELLS_PER_CHUNK // width))
+    return map_chunks(lambda index: work(runs[index]), len(runs), progress=False)
 
 
 def concatenate(first: Part, second: Part) -> Part:

@@ -4,10 +4,18 @@ import hashlib
 
 import numpy as np
 
+from core.jit import kernel
+
 
 def stream(seed: int, *path: int | str) -> np.random.Generator:
     """The seed's independent stream at `path`, such as `("bootstrap", chunk)`."""
     return np.random.Generator(np.random.SFC64(_sequence(seed, path)))
+
+
+@kernel(forceinline=True)
+def uniform_below(limit: int, rng: np.random.Generator) -> int:
+    """A uniform integer from 0 up to `limit`, for kernels."""
+    return int(rng.random() * limit)
 
 
 def derive_seed(seed: int, *path: int | str) -> int:

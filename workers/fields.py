@@ -1,13 +1,11 @@
 """The options that several kinds take. One name has one meaning and one range everywhere."""
 
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from pydantic import AfterValidator, Field, GetPydanticSchema
 from pydantic_core import core_schema
 
-from core.errors import InvalidInput
-
-T = TypeVar("T", int, float)
+from core.ranges import End, ascending
 
 
 def whole(least: int, most: int) -> GetPydanticSchema:
@@ -22,12 +20,6 @@ def _as_integer(value: object) -> object:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _ascending(ends: tuple[T, T]) -> tuple[T, T]:
-    if ends[0] > ends[1]:
-        raise InvalidInput(f"[{ends[0]:g}, {ends[1]:g}] runs backwards. Give the lower end first.")
-    return ends
-
-
 Confidence = Annotated[float, Field(ge=0.5, le=1 - 1e-9)]
 Tolerance = Annotated[float, Field(ge=1e-14, le=0.1)]
 Top = Annotated[int, whole(1, 10_000)]
@@ -35,4 +27,4 @@ Quantiles = Annotated[
     list[Annotated[float, Field(ge=1e-9, lt=1)]], Field(max_length=100, fail_fast=True)
 ]
 # [low, high], with both ends included.
-Range = Annotated[tuple[T, T], AfterValidator(_ascending)]
+Range = Annotated[tuple[End, End], AfterValidator(ascending)]

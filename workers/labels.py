@@ -22,7 +22,7 @@ from core.numbering import (
     renumber,
     texts_match,
 )
-from core.parallel import map_chunks, slices
+from core.parallel import map_chunks, map_rows, slices
 from workers.columns import Column, ParquetSource, quoted
 from workers.inline import Cells, as_json
 
@@ -168,11 +168,10 @@ def _encode_close_integers(source: ParquetSource, names: list[str]) -> tuple[Cod
                 return None
             np.subtract(values, origin, out=out, dtype=np.int64, casting="unsafe")
         start += len(part)
-    pieces = [codes.reshape(-1)[run] for run in slices(codes.size, _MANY)]
-    present = np.zeros(high - low + 1, bool)
-    _each(lambda piece: mark_present(piece, low, present), pieces)
+    flat, present = codes.reshape(-1), np.zeros(high - low + 1, bool)
+    map_rows(lambda run: mark_present(flat[run], low, present), len(flat))
     rank = present.cumsum(dtype=np.int32) - 1
-    _each(lambda piece: renumber(piece, low, rank), pieces)
+    map_rows(lambda run: renumber(flat[run], low, rank), len(flat))
     return codes, Labels(pa.array(np.flatnonzero(present) + (low + (origin or 0))))
 
 

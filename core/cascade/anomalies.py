@@ -16,9 +16,10 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.cascade.baselines import MIN_PERIODS, column_quantiles
 from core.cascade.profiles import Profiles
-from core.cascade.sampling import Periods, map_rows
+from core.cascade.sampling import MAX_FILLED, Periods
 from core.errors import InvalidInput
 from core.estimates import normal_reach
+from core.parallel import map_rows
 
 # Seldom reached by noise, even where that is heavy-tailed.
 DEFAULT_THRESHOLD = 4.0
@@ -28,8 +29,6 @@ _SPREAD_QUANTILE = 0.75
 _MIN_SPREAD = 0.01
 # A total counts as at most about a hundred times the usual, or a hundredth: zero stays finite.
 _TOTAL_CAP = 0.98
-# An interval that is filled in for more than this is not scored.
-_MAX_FILLED = 0.25
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def _mostly_filled(profiles: Profiles, gaps: Bools) -> Bools:
     before = np.pad(gaps[rows].cumsum(axis=1), [(0, 0), (1, 0)])
     filled = before[:, profiles.stops] - before[:, profiles.starts]
     mostly = np.zeros((len(gaps), len(profiles.starts)), dtype=np.bool_)
-    mostly[rows] = filled > _MAX_FILLED * (profiles.stops - profiles.starts)
+    mostly[rows] = filled > MAX_FILLED * (profiles.stops - profiles.starts)
     return mostly
 
 

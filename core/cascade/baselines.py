@@ -6,8 +6,9 @@ from enum import IntEnum
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.cascade.sampling import DAY, MONDAY, WEEK, map_rows
+from core.cascade.sampling import DAY, MONDAY, WEEK
 from core.jit import kernel
+from core.parallel import map_rows
 
 # With three others, one odd period cannot move the median.
 MIN_PERIODS = 4

@@ -8,9 +8,10 @@ import numpy as np
 from core.arrays import Bools, Floats, Ints
 from core.cascade.baselines import Peers, find_peers
 from core.cascade.product import LARGEST_VALUE, ascend
-from core.cascade.sampling import Periods, map_rows
+from core.cascade.sampling import Periods
 from core.cascade.tree import scales_of
 from core.errors import InvalidInput
+from core.parallel import map_rows
 
 # Down to a sixty-fourth of the period: for a day, intervals of 45 minutes and their halves.
 DEFAULT_SCALES = 6

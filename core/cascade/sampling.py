@@ -5,7 +5,7 @@ Times are whole microseconds on the local clock. A step without a row is NaN, ne
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 
@@ -13,9 +13,7 @@ from core.arrays import Codes, Floats, Ints
 from core.errors import InvalidInput
 from core.execution import require_memory
 from core.jit import kernel
-from core.parallel import map_chunks, slices
-
-T = TypeVar("T")
+from core.parallel import map_rows
 
 SECOND = 10**6
 MINUTE, HOUR, DAY, WEEK = 60 * SECOND, 3600 * SECOND, 86400 * SECOND, 604800 * SECOND
@@ -30,7 +28,8 @@ _ROUND_STEPS = np.array(
     + [HOUR * count for count in (1, 2, 3, 4, 6, 8, 12, 24)]
 )
 _ROWS_TO_JUDGE_BY = 100_000
-_CELLS_PER_CHUNK = 2**18
+# The coefficient of an interval that is filled in for more than this says nothing of the signal.
+MAX_FILLED = 0.25
 
 
 @dataclass(frozen=True)
@@ -73,12 +72,6 @@ class Periods:
     @property
     def duration(self) -> int:
         return self.step * int(self.values.shape[1])
-
-
-def map_rows(work: Callable[[slice], T], rows: int, width: int = 1) -> list[T]:
-    """`work` on runs of rows, on threads. Each is short enough for its arrays to stay in cache."""
-    runs = slices(rows, max(1, _CELLS_PER_CHUNK // width))
-    return map_chunks(lambda index: work(runs[index]), len(runs), progress=False)
 
 
 def find_cadence(readings: Readings) -> Cadence:

@@ -10,6 +10,7 @@ from core.arrays import Bools, Floats
 from core.cascade.halving import split
 from core.cascade.laws import Law
 from core.cascade.product import ascend, require_volume
+from core.cascade.sampling import MAX_FILLED
 from core.cascade.spectrum import Scaling, Spectrum
 from core.cascade.tree import Scale, scales_of
 from core.execution import report
@@ -70,7 +71,7 @@ def known_coefficients(signal: Floats, filled: Bools | None = None) -> list[Floa
     for scale, masses, found in ascend(signal, signal.shape):
         is_known = masses > 0
         if gaps:
-            is_known &= 4 * next(gaps)[1] <= scale.volumes()
+            is_known &= next(gaps)[1] <= MAX_FILLED * scale.volumes()
         by_scale.append(found[is_known.compress(scale.sizes() > 1, scale.axis)])
     return [found if found.size else np.zeros(1) for found in reversed(by_scale)]
 

@@ -20,7 +20,7 @@ from core.errors import InvalidInput
 from core.execution import require_memory
 from core.graph.sequences import graphical
 from core.jit import kernel
-from core.streams import stream
+from core.streams import stream, uniform_below
 
 Wiring = Literal["molloy_reed", "kalisky", "model_a", "model_b"]
 
@@ -87,11 +87,6 @@ def _room_for(edges: int) -> Codes:
     return np.empty((2, edges), np.int32)
 
 
-@kernel(forceinline=True)
-def _below(limit: int, rng: Generator) -> int:
-    return int(rng.random() * limit)
-
-
 @kernel
 def _attach(nodes: int, links: int, ends: Codes, rng: Generator) -> None:
     """A random end of a random edge is a node chosen by degree."""
@@ -104,7 +99,7 @@ def _attach(nodes: int, links: int, ends: Codes, rng: Generator) -> None:
     for node in range(links + 1, nodes):
         earlier = count
         while count < earlier + links:
-            end = _below(2 * earlier, rng)
+            end = uniform_below(2 * earlier, rng)
             other = ends[end & 1, end >> 1]
             if linked_to[other] != node:
                 linked_to[other] = node
@@ -139,7 +134,7 @@ def _join_stubs(stubs: Codes, layered: bool, ends: Codes, rng: Generator) -> int
         # Stubs that would repeat an edge wait in pool[drawable:size] until the turn is over.
         last, drawable = count + min(stubs[node], open_nodes), size
         while count < last:
-            place = _below(drawable, rng)
+            place = uniform_below(drawable, rng)
             other = pool[place]
             drawable -= 1
             pool[place] = pool[drawable]
@@ -174,7 +169,7 @@ def _join_nodes(stubs: Codes, uniform: bool, ends: Codes, rng: Generator) -> int
             done[node] = True
             place, first = front, count
             while stubs[node] and place < len(pool):
-                pick = place + _below(len(pool) - place, rng) if uniform else place
+                pick = place + uniform_below(len(pool) - place, rng) if uniform else place
                 other, pool[pick] = pool[pick], pool[place]
                 place += 1
                 if stubs[other] and not done[other]:
@@ -229,7 +224,7 @@ def _swap_in(stubs: Codes, ends: Codes, count: int, rng: Generator) -> int:
                             near[side, ends[1 - end, edge]] = attempt
                 failures = 0
                 while stubs[u] and stubs[v] > (u == v) and failures < _SWAP_TRIES:
-                    edge, end = divmod(_below(2 * count, rng), 2)
+                    edge, end = divmod(uniform_below(2 * count, rng), 2)
                     a, b = ends[end, edge], ends[1 - end, edge]
                     failures += 1
                     if near[0, a] != attempt and near[side, b] != attempt and a != v and b != u:

@@ -10,13 +10,14 @@ import numpy as np
 from scipy import sparse
 
 from core.arrays import Floats
-from core.errors import InvalidInput, LimitExceeded, NotConverged
+from core.errors import LimitExceeded, NotConverged
 from core.execution import stage
 from core.graph.estimation import default_probes, estimate_counts
 from core.graph.inertia import Inertia
 from core.graph.ordering import minimum_degree
 from core.graph.quadrature import RESOLUTION, bin_ends
 from core.graph.window import eigenvalues_between, require_few
+from core.ranges import ascending
 
 Method = Literal["auto", "exact", "estimate"]
 Interval = tuple[float, float]
@@ -67,8 +68,8 @@ def spectrum(
     A small matrix is diagonalised. Otherwise `intervals` are counted by inertia if the fill
     allows it, and the rest are estimated. With `confidence`, all the bounds hold at once.
     """
-    if any(not low <= high for low, high in [*intervals, window or (0, 0)]):
-        raise InvalidInput("An interval runs backwards. Give the lower end first.")
+    for interval in [*intervals, window] if window else intervals:
+        ascending(interval)
     asked = [*intervals, *pairwise(np.linspace(0, 2, bins + 1).tolist())]
     ends = np.vstack([_widened(intervals), bin_ends(bins)])
     exact: dict[int, EigenvalueCount] = {}

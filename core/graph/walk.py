@@ -13,7 +13,7 @@ from core.graph.heat import checked_times
 from core.graph.laplacian import interior
 from core.jit import kernel
 from core.parallel import add, reduce_chunks
-from core.streams import stream
+from core.streams import stream, uniform_below
 
 _EVENTS_PER_CHUNK = 2_000_000
 # Where nearly every walk or none has died, the sample shows too little spread. Counting this many
@@ -74,5 +74,5 @@ def _walk(
                 sums[1, index] += weight * weight
                 index += 1
             degree = starts[node + 1] - starts[node]
-            node = neighbours[starts[node] + int(rng.random() * degree)]
+            node = neighbours[starts[node] + uniform_below(degree, rng)]
     return sums

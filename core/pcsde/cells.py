@@ -10,13 +10,12 @@ from scipy import special
 from core.arrays import Floats, Ints
 from core.errors import InvalidInput
 from core.jit import kernel
-from core.parallel import map_chunks, slices
+from core.parallel import map_rows
 from core.pcsde.model import Model
 
 _MIN_ROWS = 30
 _EDGES = {1: 64, 2: 28}
 _PILOT_ROWS = 2**16
-_CHUNK_ROWS = 2**18
 # Cells are differences of survival values, which rounding blurs below this. It also bounds what
 # one impossible point can cost a model.
 _MIN_PROBABILITY = 1e-10
@@ -62,8 +61,7 @@ def require_rows(rows: int) -> None:
 def count_cells(data: Floats) -> Cells:
     """`data` has a row for each observation, and one or two columns."""
     require_rows(len(data))
-    runs = slices(len(data), _CHUNK_ROWS)
-    surveys = map_chunks(lambda i: _survey(data[runs[i]].ravel()), len(runs), progress=False)
+    surveys = map_rows(lambda run: _survey(data[run].ravel()), len(data))
     if any(invalid for invalid, _ in surveys):
         row, column = np.argwhere(~(np.isfinite(data) & (data >= 0)))[0]
         raise InvalidInput(
@@ -78,7 +76,7 @@ def count_cells(data: Floats) -> Cells:
     if any(len(logs) < 3 or logs[-1] - logs[0] < 1e-9 for logs in pilot):
         raise InvalidInput("Each column needs several different positive values to be fitted.")
     edges = _edges(pilot, rounded=rounded, zeros=bool(np.any(rows == 0)))
-    parts = map_chunks(lambda i: _count(data[runs[i]], edges), len(runs), progress=False)
+    parts = map_rows(lambda run: _count(data[run], edges), len(data))
     counts = np.sum(parts, axis=0).reshape((len(edges) + 1,) * data.shape[1])
     return Cells(edges, counts, rounded, pilot)
 

@@ -13,6 +13,7 @@ from core.powerlaw.families import CUTOFF, Frame
 from core.powerlaw.law import log_quantile, power_law, survival_at
 from core.powerlaw.likelihood import survivals
 from core.powerlaw.normalisers import log_total
+from core.streams import uniform_below
 
 # Draws and quantiles from here on count as beyond the range of a float.
 LARGEST = 1e290
@@ -149,5 +150,5 @@ def _draw_logs(rng: Generator, alpha: float, span: float, log_low: float, n: int
 def shuffle(rng: Generator, values: Floats) -> None:
     """Fisher and Yates's shuffle. NumPy's is several times slower."""
     for i in range(len(values) - 1, 0, -1):
-        j = int(rng.random() * (i + 1))
+        j = uniform_below(i + 1, rng)
         values[i], values[j] = values[j], values[i]

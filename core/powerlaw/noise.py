@@ -16,7 +16,7 @@ from core.errors import InvalidInput
 from core.estimates import normal_reach
 from core.jit import kernel
 from core.powerlaw.periodogram import periodogram
-from core.powerlaw.regression import least_squares
+from core.powerlaw.regression import Regression, least_squares
 
 MIN_SIDE = 32
 _MIN_FREQUENCIES = 8
@@ -97,31 +97,34 @@ def fit_noise(
     variance = spence(1 - functools.reduce(np.outer, [_COHERENCE] * values.ndim)).sum()
     variance *= crowding
 
-    def slope(part: Bools | slice) -> tuple[Slope, float]:
+    def slope(part: Bools | slice) -> tuple[Slope, Regression]:
         line = least_squares(x[part], y[part])
         ends = band[part].min() * sample_rate, band[part].max() * sample_rate
-        return Slope(-line.slope, math.sqrt(variance / line.x_scatter), ends), line.intercept
+        return Slope(-line.slope, math.sqrt(variance / line.x_scatter), ends), line
 
-    whole, intercept = slope(slice(None))
+    whole, line = slope(slice(None))
     is_lower = x < (x.min() + x.max()) / 2
     parts = is_lower, ~is_lower
     is_wide = all(part.sum() >= _MIN_FREQUENCIES and np.ptp(x[part]) > 0.1 for part in parts)
-    # The lower half alone is short enough to be steep by chance, but then it is rough too.
-    lower = least_squares(x[is_lower], y[is_lower])
-    is_smooth = is_wide and lower.residual_scatter < 0.1 * is_lower.sum()
-    if whole.beta > _STEEPEST or (is_smooth and -lower.slope > _STEEPEST):
+    halves = [slope(part) for part in parts] if is_wide else []
+    if whole.beta > _STEEPEST:
         raise _no_noise()
+    if halves:
+        # The lower half alone is short enough to be steep by chance, but then it is rough too.
+        lower, lower_line = halves[0]
+        if lower.beta > _STEEPEST and lower_line.residual_scatter < 0.1 * is_lower.sum():
+            raise _no_noise()
     reach = normal_reach(confidence) * whole.standard_error
     sums = _bin_sums(frequencies, power, np.geomspace(2 / side, 0.5, _BINS + 1))
     counts, centres, means = sums[sums[:, 0] > 0].T
     centres, means = centres / counts, means / counts / mean_power
     # The log of a periodogram value falls short of the log of its mean by Euler's constant.
     with np.errstate(over="ignore"):
-        fitted = np.exp(intercept + np.euler_gamma - whole.beta * np.log(centres))
+        fitted = np.exp(line.intercept + np.euler_gamma - whole.beta * np.log(centres))
     return Noise(
         whole,
         (whole.beta - reach, whole.beta + reach),
-        [slope(part)[0] for part in parts] if is_wide else [],
+        [half for half, _ in halves],
         centres * sample_rate,
         means,
         counts.astype(np.int64),

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core import parallel
 from core.numbering import Numbering
 from tests.workers.sources import stored
 from workers import labels
@@ -23,6 +24,7 @@ def check(rows, piece, collide=False):
     source = stored(table, len(rows) // 3 + 1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(labels, "_MANY", piece)
+        patch.setattr(parallel, "_CELLS_PER_CHUNK", piece)
         if collide:
             patch.setattr(labels, "hash_texts", lambda ends, _: np.zeros(len(ends) - 1, np.uint64))
         codes, found = labels.encode([Column(c.name, c.type, source) for c in source.columns])

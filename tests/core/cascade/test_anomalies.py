@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.cascade import sampling
+from core import parallel
 from core.cascade.anomalies import DEFAULT_THRESHOLD, score_periods
 from core.cascade.baselines import Baseline, column_quantiles, find_peers
 from core.cascade.profiles import Reason, profile
@@ -50,7 +50,7 @@ def test_scores_do_not_depend_on_how_the_rows_are_cut(monkeypatch):
     periods = replace(days_of(means), source=np.repeat([0, 1, 2], [20, 2, 8]))
     periods = replace(periods, values=means + np.random.default_rng(1).poisson(30, means.shape))
     whole = score_periods(periods, profile(periods))
-    monkeypatch.setattr(sampling, "_CELLS_PER_CHUNK", 50)
+    monkeypatch.setattr(parallel, "_CELLS_PER_CHUNK", 50)
     np.testing.assert_equal(vars(score_periods(periods, profile(periods))), vars(whole))
 
 
