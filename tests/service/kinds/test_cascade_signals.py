@@ -80,6 +80,23 @@ def test_a_gap_in_time_is_filled_only_on_request(api):
     for gaps, total in ("interpolate", 22), ("zero", 18):
         result = api.run("cascade.decompose", {"data": rows, "gaps": gaps})["result"]
         assert (result["n"], result["total"]) == (5, total)
+        assert result["interpolated"] == (gaps == "interpolate")
+
+
+def test_the_time_column_may_be_named(api):
+    file = "sent,seen,n\n2024-01-01,2024-02-02,3\n2024-01-02,2024-02-01,1\n"
+    data = {"dataset": api.upload(file)}
+    for column, coefficient in ("sent", 0.5), ("seen", -0.5):
+        result = api.run("cascade.decompose", {"data": data, "time_column": column})["result"]
+        assert result["coefficients"] == [[coefficient]]
+
+
+def test_each_override_has_its_own_theory(api):
+    spec = {"law": "uniform", "overrides": [{"law": "fixed", "p": 0.3, "interval": [0.5, 1]}]}
+    result = api.run("cascade.synthesize", spec)["result"]
+    (own,) = result["override_theories"]
+    assert result["theory"] is None
+    assert own["information_dimension"] == pytest.approx(-np.log2(0.3**0.3 * 0.7**0.7))
 
 
 def test_sources_are_summed_and_each_is_measured(api):

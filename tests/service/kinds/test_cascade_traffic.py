@@ -247,6 +247,22 @@ def test_distinct_groups_keep_their_order_on_the_map(api):
     )
 
 
+def test_a_cluster_s_centre_is_the_mean_of_its_points(api):
+    job = run(api, "embed", csv("t,a,b", ROWS), method="pca", components=2, clusters=2, seed=1)
+    rows = api.table(job["tables"]["embedding"])
+    for number, found in enumerate(job["result"]["clusters"]):
+        points = [[row["pc1"], row["pc2"]] for row in rows if row["cluster"] == number]
+        assert len(points) == 35
+        assert found["centre"] == pytest.approx(np.mean(points, axis=0))
+
+
+@pytest.mark.parametrize("kind", ["anomalies", "embed"])
+def test_min_coverage_decides_on_a_day_with_18_of_24_hours(api, kind):
+    file = csv("t,a,b", ROWS[:100] + ROWS[106:])
+    kept = [run(api, kind, file, min_coverage=share)["result"]["n"] for share in (0.75, 0.76)]
+    assert kept == [70, 68]
+
+
 def test_windows_place_times_of_day_together(api):
     rows = [row for row in ROWS[:240] if row[0] != TIMES[100]]
     job = run(api, "embed", csv("t,a,b", rows), points="windows", window="3h", method="pca")

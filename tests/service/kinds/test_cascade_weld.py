@@ -11,6 +11,7 @@ def test_an_even_measure_gives_the_unit_circle(api):
     curve = [complex(row["x"], row["y"]) for row in api.table(job["tables"]["curve"])]
     np.testing.assert_allclose(curve, np.exp(2j * np.pi * np.arange(1200) / 1200), atol=1e-10)
     assert job["result"]["n"] == 24
+    assert 0 <= job["result"]["rounding_error"] < 1e-7
     assert job["result"]["area"] == pytest.approx(np.pi, rel=1e-5)
     assert api.plot(job, "curve").startswith(b"\x89PNG")
 

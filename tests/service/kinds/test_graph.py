@@ -33,6 +33,7 @@ def test_degrees_say_what_was_dropped(api):
     job = api.run("graph.degrees", {"data": MESSY})
     result = job["result"]
     assert sizes(result) == [5, 3, 1, 2]
+    assert result["mean_degree"] == pytest.approx(6 / 5)
     assert (result["isolated_nodes"], result["components"]) == (1, {"count": 2, "largest": 4})
     assert result["assortativity"] == pytest.approx(-0.5)
     assert {"node": 7, "degree": 1} in result["hubs"]
@@ -89,6 +90,7 @@ def test_heat_on_a_complete_graph(api):
     assert result["heat_content"] == pytest.approx([6.40589922, 8], abs=5e-9)
     assert result["relative_heat_content"] == pytest.approx([np.exp(-2 / 9), 1])
     assert (result["n"], result["boundary_nodes"], result["isolated_nodes"]) == (8, 2, 1)
+    assert 0 <= result["error_bound"] < 1e-9
     (heavy,) = (part for part in result["heat_weights"] if part["weight"] > 1e-9)
     assert heavy["low"] <= 2 / 9 < heavy["high"]
     assert heavy["weight_interval"] == pytest.approx([8, 8])
@@ -125,6 +127,9 @@ def test_unmet_degrees_are_reported_by_node(api):
     job = api.run("graph.generate", spec)
     assert (job["result"]["degrees_met"], job["result"]["unmet_stubs"]) == (False, 2)
     assert api.table(job["tables"]["unmet"]) == [{"node": "w", "wanted": 2, "degree": 0}]
+    assert (job["result"]["unmet_nodes"], job["result"]["repaired_edges"]) == (1, 0)
+    mended = api.run("graph.generate", spec | {"repair": True})["result"]
+    assert (mended["edges"], mended["unmet_nodes"], mended["repaired_edges"]) == (4, 0, 1)
 
 
 def test_a_seed_repeats_a_graph(api):
@@ -170,6 +175,15 @@ def test_compare_hears_what_degrees_do_not(api):
     assert degree[3] == pytest.approx(0.5, abs=0.03)
     assert len(api.table(job["tables"]["distances"])) == 6
     assert_plots(api, job, "heat", "heat_weights", "degrees")
+
+
+def test_a_shuffled_list_makes_model_b_more_like_the_rest(api):
+    grown = api.run("graph.generate", {"model": "barabasi_albert", "nodes": 2000, "seed": 1})
+    spec = {"model": "model_b", "data": {"dataset": grown["tables"]["edges"]}, "seed": 1}
+    edges = api.run("graph.generate", spec | {"shuffle": True})["tables"]["edges"]
+    heat = api.run("graph.heat", {"data": {"dataset": edges}, "times": [2]})["result"]
+    # The reference value, within three standard deviations. In order, it is 0.954.
+    assert heat["relative_heat_content"] == pytest.approx([0.898], abs=0.012)
 
 
 @pytest.mark.parametrize(("nodes", "method"), [(12, "auto"), (2400, "auto"), (2400, "estimate")])

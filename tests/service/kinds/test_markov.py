@@ -178,6 +178,7 @@ def test_the_stationary_law_of_a_cycle_is_not_rank_one(api):
     result = job["result"]
     assert sorted(entry["context"] for entry in result["contexts"]) == [row[:2] for row in cycle]
     assert (result["distance"], result["joint_distance"]) == pytest.approx((0, 4 / 3), abs=1e-8)
+    assert result["rank_one_residual"] < 1e-10
     assert len(api.table(job["tables"]["contexts"])) == 9
     assert api.plot(job, "ranking")[:4] == PNG
 
@@ -234,6 +235,7 @@ def test_two_joined_cliques_come_apart(api, method, size):
 def test_a_graph_without_the_motif_has_no_clusters(api):
     result = api.run("markov.cluster", {"data": [[1, 2], [2, 3], [1, 3]]})["result"]
     assert (result["motifs"], result["clusters"], result["unassigned"]) == (0, [], [1, 2, 3])
+    assert result["unassigned_nodes"] == 3
 
 
 def test_the_layers_of_a_flow(api, shared):

@@ -94,6 +94,20 @@ def test_overflowed_samples_are_stored_and_refused_by_fits(api):
     assert_draws_its_plots(api, job, "ccdf")
 
 
+@pytest.mark.parametrize(
+    ("model", "exponent"),
+    [
+        (COUNTERS | {"type": "shared_counter"}, 1 + 0.7 + 1.3),
+        (SWITCHED | {"type": "on_off"}, min(np.linalg.eigvals([[1.4, -0.4], [-0.6, 2.6]]))),
+        (SWITCHED | {"type": "on_off_reset"}, min(0.7 + 1.3 + 0.6, 1 + 0.4)),
+        (COUPLED | {"coupling": [0, 0]}, 2 + 2),
+    ],
+)
+def test_the_joint_exponent(api, model, exponent):
+    result = api.run("pcsde.theory", {"model": model})["result"]
+    assert result["joint_exponent"] == pytest.approx(exponent)
+
+
 def test_theory_sweeps_a_parameter(api):
     sweep = {"parameter": "coupling", "start": 0, "stop": 1.5, "points": 4}
     job = api.run("pcsde.theory", {"model": COUPLED | {"rate": 1}, "sweep": sweep})
@@ -135,6 +149,10 @@ def test_a_fitted_model_goes_back_into_simulate(api):
         "good",
         "poor",
     )
+    assert best["aic"] == pytest.approx(2 * len(best["intervals"]) - 2 * best["log_likelihood"])
+    gain = (best["log_likelihood"] - other["log_likelihood"]) / job["result"]["n"]
+    assert gain == pytest.approx(other["misfit"] - best["misfit"], rel=1e-4)
+    assert best["misfit"] == pytest.approx(best["expected_misfit"], rel=0.3)
     again = api.run("pcsde.simulate", {"model": best["model"], "samples": 10})["result"]["theory"]
     assert again["tail_exponents"] == pytest.approx([2, 2], rel=0.03)
     assert_draws_its_plots(api, job, "ccdf", "density")

@@ -1,4 +1,5 @@
 import json
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -51,6 +52,14 @@ def test_the_default_job_answers_in_full(api):
     assert all(api.plot(job, name).startswith(PNG) for name in job["plots"])
 
 
+def test_intervals_hold_a_planted_start_of_the_tail(api):
+    data = [*np.linspace(0.1, 9.99, 1000), *(10 * quantiles(500, 2.5))]
+    result = api.run(FIT, {"data": data, **QUICK, "ci_replicates": 400})["result"]
+    low, high = result["xmin_interval"]
+    assert 5 < low <= 10 <= high < 30
+    assert result["n_tail_interval"][0] <= 500 <= result["n_tail_interval"][1] < 1000
+
+
 def test_values_counts_and_labels_agree(api):
     values = np.random.default_rng(1).zipf(2.3, 300).tolist()
     counts = np.column_stack(np.unique(values, return_counts=True)).tolist()
@@ -97,6 +106,8 @@ def test_groups_are_fitted_apart_and_one_failure_stops_none(api):
     result, fits = grouped(api, [["flat", 7], ["empty", None], *rows[::-1], ["flat", 7]])
     assert (result["groups"]["fitted"], result["groups"]["failed"]) == (2, 2)
     assert (result["n"], result["dropped"]["missing"], result["discrete"]) == (402, 1, False)
+    verdicts = Counter(fits[name]["verdict_code"] for name in samples)
+    assert Counter(result["groups"]["verdicts"]) == verdicts
     assert "one distinct value" in fits["flat"]["error"]
     assert (fits["flat"]["n"], fits["flat"]["alpha"]) == (2, None)
     for name, values in samples.items():

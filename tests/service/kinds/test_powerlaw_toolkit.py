@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import stats
 
 
 def csv(**columns):
@@ -13,6 +14,21 @@ def assert_draws(api, job, names):
     assert set(job["plots"]) == set(names)
     for name in names:
         assert api.plot(job, name).startswith(b"\x89PNG")
+
+
+def wilson(trials):
+    return tuple(trials.proportion_ci(method="wilson"))
+
+
+def test_dependence_intervals_follow_from_the_joint_count(api):
+    a, b, common = np.random.default_rng(5).pareto(1.5, (3, 2000))
+    pairs = np.column_stack([a + common, b + common])
+    result = api.run("powerlaw.dependence", {"data": pairs.tolist(), "quantile": 0.9})["result"]
+    joint = (stats.rankdata(pairs, axis=0) > 1800).all(axis=1).sum()
+    chi = np.array(wilson(stats.binomtest(joint, 200)))
+    assert result["joint_exceedances"] == joint
+    assert result["chi_interval"] == pytest.approx(chi)
+    assert result["chi_bar_interval"] == pytest.approx(2 * np.log(0.1) / np.log(0.1 * chi) - 1)
 
 
 def test_dependence_of_degrees(api):
@@ -28,6 +44,8 @@ def test_dependence_of_degrees(api):
     assert result["eta_interval"][1] == 1
     assert [side["given"] for side in result["conditional"]] == ["sent", "got"]
     assert result["conditional"][0]["probability"] == pytest.approx((x2[x1 > 20] > 20).mean())
+    given = stats.binomtest((x2[x1 > 20] > 20).sum(), (x1 > 20).sum())
+    assert result["conditional"][0]["probability_interval"] == pytest.approx(wilson(given))
     fit = api.run("powerlaw.fit", {"data": x1.tolist(), "gof_replicates": 0, "ci_replicates": 0})
     assert result["margins"][0]["tail"]["alpha"] == fit["result"]["alpha"]
     assert result["chi"] in [row["chi"] for row in api.table(job["tables"]["levels"])]
@@ -97,6 +115,28 @@ def test_scaling(api):
     assert_draws(api, job, ["scaling"])
 
 
+def test_scaling_intervals_against_the_matrix_formulas(api):
+    rng = np.random.default_rng(6)
+    x = rng.normal(size=40)
+    y = 1 + 0.75 * x + rng.normal(size=40) * 0.3
+    design = np.column_stack([np.ones(40), x])
+    solver = np.linalg.pinv(design)
+    maker = np.eye(40) - design @ solver
+    line, residuals = solver @ y, maker @ y
+    # HC3 errors, with Satterthwaite's degrees of freedom.
+    weights = (solver / np.diag(maker)) ** 2
+    form = np.diag(weights[1]) @ maker
+    t = stats.t.ppf(0.95, np.trace(form) ** 2 / np.trace(form @ form))
+    ends = line[:, None] + np.outer(np.sqrt(weights @ residuals**2), [-t, t])
+
+    spec = {"data": np.exp([x, y]).T.tolist(), "confidence": 0.9}
+    result = api.run("powerlaw.scaling", spec)["result"]
+    assert result["log_prefactor"] == pytest.approx(line[0])
+    assert result["prefactor_interval"] == pytest.approx(np.exp(ends[0]))
+    assert result["exponent_interval"] == pytest.approx(ends[1])
+    assert result["scatter"] == pytest.approx(np.sqrt(residuals @ residuals / 38))
+
+
 def test_noise_of_a_timed_series_and_of_an_image(api):
     rng = np.random.default_rng(4)
     times, walk = (
@@ -115,6 +155,8 @@ def test_noise_of_a_timed_series_and_of_an_image(api):
     result = api.run("powerlaw.noise", {"data": rng.normal(size=(96, 128)).tolist()})["result"]
     assert result["shape"] == [96, 128]
     assert result["beta"] == pytest.approx(0, abs=0.3)
+    reach = stats.norm.ppf(0.975) * result["standard_error"]
+    assert result["beta_interval"] == pytest.approx(result["beta"] + np.array([-reach, reach]))
 
 
 @pytest.mark.parametrize(
