@@ -53,6 +53,13 @@ def test_every_named_method(api, method, n):
     assert job["result"]["history"][-1]["residual"] == job["result"]["residual"]
 
 
+def test_iterations_are_the_fewest_that_suffice(api):
+    spec = {"data": ROWS, "method": "fixed_point", "first_order": False}
+    steps = api.run("markov.pagerank", spec)["result"]["iterations"]
+    jobs = [api.finish("markov.pagerank", spec | {"max_iterations": n}) for n in (steps - 1, steps)]
+    assert [job["status"] for job in jobs] == ["failed", "succeeded"]
+
+
 def test_the_inputs_agree_with_one_another(api):
     expected = pytest.approx(scores(rank(api, ROWS)))
     weighted = [[0, 1, 2, 1.0], [1, 2, 0, 0.5], [2, 0, 1, 0.5], [0, 1, 1, 0.5]]
